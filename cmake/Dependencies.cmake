@@ -1,0 +1,30 @@
+if(DEFINED ENV{CONDA_PREFIX})
+  list(APPEND CMAKE_PREFIX_PATH $ENV{CONDA_PREFIX})
+endif()
+
+find_package(Threads REQUIRED)
+find_package(fmt CONFIG REQUIRED)
+find_package(nlohmann_json CONFIG REQUIRED)
+find_package(reproc++ CONFIG REQUIRED)
+find_package(OpenCL REQUIRED)
+
+# Headers only: the driver and NVRTC are loaded at run time, so Warpglass starts without them.
+find_path(WARPGLASS_CUDA_INCLUDE_DIR cuda_occupancy.h REQUIRED
+          PATH_SUFFIXES targets/x86_64-linux/include targets/sbsa-linux/include
+          PATHS /usr/local/cuda/include)
+add_library(cuda_headers INTERFACE IMPORTED)
+target_include_directories(cuda_headers INTERFACE ${WARPGLASS_CUDA_INCLUDE_DIR})
+
+if(WARPGLASS_APP)
+  find_package(CLI11 CONFIG REQUIRED)
+  find_package(glad CONFIG REQUIRED)
+  find_package(imgui CONFIG REQUIRED)
+  find_package(PNG REQUIRED)
+  find_library(WARPGLASS_EGL_LIBRARY EGL REQUIRED)
+  find_library(WARPGLASS_IMPLOT_LIBRARY implot REQUIRED)
+  find_path(WARPGLASS_FONT_DIR IBMPlexSans-Regular.ttf PATH_SUFFIXES fonts REQUIRED)
+endif()
+
+if(WARPGLASS_TESTS)
+  find_package(doctest CONFIG REQUIRED)
+endif()

@@ -1,0 +1,16 @@
+# Adds `std::span<const EmbeddedFile> FUNCTION()` to a target, holding the files that match the patterns.
+function(warpglass_embed target function base)
+  list(TRANSFORM ARGN PREPEND ${base}/ OUTPUT_VARIABLE patterns)
+  file(GLOB names CONFIGURE_DEPENDS RELATIVE ${base} ${patterns})
+  list(TRANSFORM names PREPEND ${base}/ OUTPUT_VARIABLE files)
+  set(output ${CMAKE_CURRENT_BINARY_DIR}/${function}.cpp)
+  set(script ${PROJECT_SOURCE_DIR}/cmake/WriteEmbedded.cmake)
+  add_custom_command(
+    OUTPUT ${output}
+    COMMAND ${CMAKE_COMMAND} -DFUNCTION=${function} -DBASE=${base} "-DNAMES=${names}" -DOUTPUT=${output}
+            -P ${script}
+    DEPENDS ${files} ${script}
+    VERBATIM)
+  target_sources(${target} PRIVATE ${output})
+  set_source_files_properties(${output} PROPERTIES COMPILE_OPTIONS -Wno-overlength-strings)
+endfunction()

@@ -1,0 +1,18 @@
+# Run by warpglass_embed. Writes string literals, which compile far faster than lists of numbers.
+set(entries "")
+foreach(name IN LISTS NAMES)
+  file(READ ${BASE}/${name} hex HEX)
+  file(SIZE ${BASE}/${name} size)
+  string(REGEX REPLACE "(..)" "\\\\x\\1" escaped "${hex}")
+  string(APPEND entries "      {\"${name}\", {\"${escaped}\", ${size}}},\n")
+endforeach()
+file(WRITE ${OUTPUT} "#include \"core/model/embedded_file.hpp\"
+
+namespace warpglass {
+std::span<const EmbeddedFile> ${FUNCTION}() {
+  static constexpr EmbeddedFile kFiles[] = {
+${entries}  };
+  return kFiles;
+}
+}  // namespace warpglass
+")

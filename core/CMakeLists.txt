@@ -1,0 +1,30 @@
+warpglass_library(core_model model nlohmann_json::nlohmann_json)
+warpglass_embed(core_model embedded_profiles ${PROJECT_SOURCE_DIR}/assets/profiles *.json)
+
+warpglass_library(core_examples examples core_model core_system)
+warpglass_embed(core_examples embedded_kernels ${PROJECT_SOURCE_DIR}/kernels *.cu *.cuh *.cl)
+
+warpglass_library(core_analysis analysis core_model cuda_headers)
+warpglass_library(core_system system core_model ${CMAKE_DL_LIBS})
+warpglass_library(core_source source core_model core_system cuda_headers)
+
+warpglass_library(core_backends_common backends/common core_model core_system)
+warpglass_library(core_backends_cuda backends/cuda core_backends_common core_source)
+warpglass_library(core_backends_opencl backends/opencl core_backends_common core_system OpenCL::OpenCL)
+target_compile_definitions(core_backends_opencl PUBLIC CL_TARGET_OPENCL_VERSION=120)
+cmake_path(GET OpenCL_INCLUDE_DIR PARENT_PATH opencl_prefix)
+target_compile_definitions(core_backends_opencl PRIVATE
+  WARPGLASS_OPENCL_VENDORS="${opencl_prefix}/etc/OpenCL/vendors")
+
+# The attribute names come from the header, so the device page lists every one that CUDA defines.
+file(STRINGS ${WARPGLASS_CUDA_INCLUDE_DIR}/cuda.h attribute_lines REGEX "^ +CU_DEVICE_ATTRIBUTE_[A-Z0-9_]+ *= *[0-9]+")
+string(REGEX MATCHALL "CU_DEVICE_ATTRIBUTE_[A-Z0-9_]+ *= *[0-9]+" attributes "${attribute_lines}")
+list(TRANSFORM attributes REPLACE "CU_DEVICE_ATTRIBUTE_([A-Z0-9_]+) *= *([0-9]+)" "{\\2, \"\\1\"},")
+list(JOIN attributes "\n" attributes)
+file(CONFIGURE OUTPUT generated/cuda_attribute_names.inc CONTENT "${attributes}\n")
+target_include_directories(core_backends_cuda PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/generated)
+
+warpglass_library(core_worker worker core_backends_common core_system reproc++)
+
+add_executable(warpglass-worker worker/main.cpp)
+target_link_libraries(warpglass-worker PRIVATE core_worker core_backends_cuda core_backends_opencl)

@@ -1,0 +1,23 @@
+#pragma once
+
+#include "core/model/device_spec.hpp"
+
+namespace warpglass {
+
+struct ComparisonRow {
+  std::string name;         ///< In CUDA's words, or a driver's name for an attribute.
+  std::string opencl_name;  ///< The same thing in OpenCL's words, if it has any.
+  std::string left;         ///< Empty where that device gives no answer.
+  std::string right;
+};
+
+/// The main figures of two devices, under both vocabularies.
+std::vector<ComparisonRow> compare_limits(const DeviceSpec& left, const DeviceSpec& right);
+
+/// Every attribute that either driver reports.
+std::vector<ComparisonRow> compare_attributes(const DeviceSpec& left, const DeviceSpec& right);
+
+/// Whether each word of `query` occurs in the row, ignoring case, and "-" or "_" against a space.
+bool matches(const ComparisonRow& row, std::string_view query);
+
+}  // namespace warpglass

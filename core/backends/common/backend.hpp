@@ -1,0 +1,26 @@
+#pragma once
+
+#include <cstdint>
+#include <functional>
+
+#include "core/model/trace.hpp"
+
+namespace warpglass {
+
+/// A request's timeout covers `Running` alone: a slow compiler is not an endless loop.
+enum class Stage : std::uint8_t { Preparing, Running, Collecting };
+using StageObserver = std::function<void(Stage)>;
+
+/// Turns requests into traces on one device.
+class Backend {
+ public:
+  Backend() = default;
+  virtual ~Backend() = default;
+  Backend(const Backend&) = delete;
+  Backend& operator=(const Backend&) = delete;
+
+  /// What is wrong with the launch is a finding in the trace. What is wrong with the device throws.
+  virtual Trace run(const LaunchRequest& request, const StageObserver& observe) = 0;
+};
+
+}  // namespace warpglass

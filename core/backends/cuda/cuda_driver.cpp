@@ -1,0 +1,158 @@
+#include "core/backends/cuda/cuda_driver.hpp"
+
+#include <map>
+
+#include "core/backends/cuda/cuda_api.hpp"
+#include "core/backends/cuda/cuda_devices.hpp"
+#include "core/source/nvrtc.hpp"
+
+namespace warpglass {
+namespace {
+
+template <typename Handle>
+using Owned = std::unique_ptr<std::remove_pointer_t<Handle>, CUresult (*)(Handle)>;
+
+class CudaBuffer final : public DeviceBuffer {
+ public:
+  CudaBuffer(const CudaApi& cuda, std::uint64_t bytes) : cuda_(cuda), bytes_(bytes) {
+    cuda.check(cuda.cuMemAlloc(&address_, bytes), fmt::format("allocate {} bytes", bytes));
+  }
+  ~CudaBuffer() override { cuda_.cuMemFree(address_); }
+
+  void set_all_bits() override {
+    cuda_.check(cuda_.cuMemsetD8(address_, 0xFF, bytes_), "fill a buffer");
+    cuda_.check(cuda_.cuCtxSynchronize(), "fill a buffer");
+  }
+  void write(std::span<const std::byte> bytes) override {
+    cuda_.check(cuda_.cuMemcpyHtoD(address_, bytes.data(), bytes.size()), "copy to the GPU");
+    // From pageable memory the call returns once the bytes are staged, before they arrive.
+    cuda_.check(cuda_.cuCtxSynchronize(), "copy to the GPU");
+  }
+  void read(std::uint64_t offset, std::span<std::byte> bytes) const override {
+    cuda_.check(cuda_.cuMemcpyDtoH(bytes.data(), address_ + offset, bytes.size()), "copy from the GPU");
+  }
+  const CUdeviceptr& address() const { return address_; }
+
+ private:
+  const CudaApi& cuda_;
+  std::uint64_t bytes_;
+  CUdeviceptr address_ = 0;
+};
+
+class CudaProgram final : public DeviceProgram {
+ public:
+  CudaProgram(const CudaApi& cuda, const CompiledCuda& compiled, std::span<const std::string> kernels)
+      : cuda_(cuda), module_(load(cuda, compiled)), started_(new_event(cuda)), ended_(new_event(cuda)) {
+    for (std::size_t i = 0; i < kernels.size(); ++i) {
+      cuda.check(cuda.cuModuleGetFunction(&functions_[kernels[i]], module_.get(), compiled.symbols[i].c_str()),
+                 "find " + kernels[i]);
+    }
+  }
+
+  double launch(const std::string& kernel, const LaunchConfig& launch,
+                std::span<const KernelArgument> arguments) override {
+    CUfunction function = functions_.at(kernel);
+    std::vector<void*> addresses;
+    for (const KernelArgument& argument : arguments) addresses.push_back(address_of(argument));
+    // Above 48 KiB a kernel gets dynamic shared memory only by asking first.
+    CUresult result = cuda_.cuFuncSetAttribute(function, CU_FUNC_ATTRIBUTE_MAX_DYNAMIC_SHARED_SIZE_BYTES,
+                                               static_cast<int>(launch.shared_bytes));
+    cuda_.check(cuda_.cuEventRecord(started_.get(), nullptr), "start its timer");
+    if (result == CUDA_SUCCESS) {
+      result = cuda_.cuLaunchKernel(function, launch.grid.x, launch.grid.y, launch.grid.z, launch.block.x,
+                                    launch.block.y, launch.block.z, launch.shared_bytes, nullptr,
+                                    addresses.data(), nullptr);
+    }
+    if (result == CUDA_ERROR_INVALID_VALUE || result == CUDA_ERROR_LAUNCH_OUT_OF_RESOURCES) {
+      throw LaunchRefused(
+          "CUDA refused the launch: {}. This kernel allows {} threads per block, with {} registers each, and "
+          "has {} bytes of static shared memory.",
+          cuda_.describe(result), attribute(function, CU_FUNC_ATTRIBUTE_MAX_THREADS_PER_BLOCK),
+          attribute(function, CU_FUNC_ATTRIBUTE_NUM_REGS),
+          attribute(function, CU_FUNC_ATTRIBUTE_SHARED_SIZE_BYTES));
+    }
+    cuda_.check(result, "launch " + kernel);
+    cuda_.check(cuda_.cuEventRecord(ended_.get(), nullptr), "finish " + kernel);
+    cuda_.check(cuda_.cuCtxSynchronize(), "finish " + kernel);
+    float milliseconds = 0;
+    cuda_.check(cuda_.event_elapsed_time(&milliseconds, started_.get(), ended_.get()), "read its timer");
+    return milliseconds;
+  }
+
+  std::optional<KernelResources> resources(const std::string& kernel) const override {
+    CUfunction function = functions_.at(kernel);
+    return KernelResources{.registers = attribute(function, CU_FUNC_ATTRIBUTE_NUM_REGS),
+                           .static_shared_bytes = attribute(function, CU_FUNC_ATTRIBUTE_SHARED_SIZE_BYTES)};
+  }
+
+ private:
+  static Owned<CUmodule> load(const CudaApi& cuda, const CompiledCuda& compiled) {
+    CUmodule module = nullptr;
+    cuda.check(cuda.cuModuleLoadData(&module, compiled.image.data()), "load the compiled kernel");
+    return {module, cuda.cuModuleUnload};
+  }
+
+  static Owned<CUevent> new_event(const CudaApi& cuda) {
+    CUevent event = nullptr;
+    cuda.check(cuda.cuEventCreate(&event, CU_EVENT_DEFAULT), "create a timer");
+    return {event, cuda.cuEventDestroy};
+  }
+
+  /// The driver only reads through these pointers, but declares them mutable.
+  static void* address_of(const KernelArgument& argument) {
+    if (const auto* buffer = std::get_if<const DeviceBuffer*>(&argument)) {
+      return const_cast<CUdeviceptr*>(&dynamic_cast<const CudaBuffer&>(**buffer).address());
+    }
+    return const_cast<std::byte*>(std::get<std::span<const std::byte>>(argument).data());
+  }
+
+  std::uint32_t attribute(CUfunction function, CUfunction_attribute which) const {
+    int value = 0;
+    cuda_.check(cuda_.cuFuncGetAttribute(&value, which, function), "read the kernel's needs");
+    return static_cast<std::uint32_t>(value);
+  }
+
+  const CudaApi& cuda_;
+  Owned<CUmodule> module_;
+  Owned<CUevent> started_;
+  Owned<CUevent> ended_;
+  std::map<std::string, CUfunction> functions_;
+};
+
+class CudaDriver final : public Driver {
+ public:
+  explicit CudaDriver(int ordinal) : spec_(describe_cuda_device(cuda_, ordinal)) {
+    cuda_.check(cuda_.cuDeviceGet(&device_, ordinal), "open the GPU");
+    CUcontext context = nullptr;
+    cuda_.check(cuda_.cuDevicePrimaryCtxRetain(&context, device_), "create a context");
+    cuda_.check(cuda_.cuCtxSetCurrent(context), "use its context");
+  }
+  ~CudaDriver() override { cuda_.cuDevicePrimaryCtxRelease(device_); }
+
+  const DeviceSpec& device() const override { return spec_; }
+  bool runs_ptx() const override { return true; }
+
+  std::unique_ptr<DeviceProgram> compile(const ProgramSource& source,
+                                         std::span<const std::string> kernels) override {
+    const auto target = spec_.compute_capability.value_or(ComputeCapability{});
+    return std::make_unique<CudaProgram>(cuda_, nvrtc_.compile(source, kernels, target), kernels);
+  }
+
+  std::unique_ptr<DeviceBuffer> allocate(std::uint64_t bytes) override {
+    return std::make_unique<CudaBuffer>(cuda_, bytes);
+  }
+
+ private:
+  CudaApi cuda_;
+  Nvrtc nvrtc_;
+  DeviceSpec spec_;
+  CUdevice device_ = 0;
+};
+
+}  // namespace
+
+std::unique_ptr<Driver> open_cuda_device(int ordinal) {
+  return std::make_unique<CudaDriver>(ordinal);
+}
+
+}  // namespace warpglass

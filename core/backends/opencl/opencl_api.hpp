@@ -1,0 +1,38 @@
+#pragma once
+
+#include <CL/cl.h>
+
+#include <memory>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace warpglass {
+
+template <typename Handle>
+using OwnedCl = std::unique_ptr<std::remove_pointer_t<Handle>, cl_int (*)(Handle)>;
+
+std::string opencl_error_name(cl_int status);
+
+/// `action` completes "OpenCL could not …".
+void check_opencl(cl_int status, std::string_view action);
+
+/// Asks a clGet…Info function, bound to all but its last three arguments, for an answer of unknown
+/// length. Empty if the driver does not know the question.
+template <typename Element, typename Query>
+std::vector<Element> query_array(const Query& query) {
+  std::size_t bytes = 0;
+  if (query(0, nullptr, &bytes) != CL_SUCCESS) return {};
+  std::vector<Element> answer(bytes / sizeof(Element));
+  if (query(answer.size() * sizeof(Element), answer.data(), nullptr) != CL_SUCCESS) return {};
+  return answer;
+}
+
+template <typename Query>
+std::string query_text(const Query& query) {
+  std::vector<char> letters = query_array<char>(query);
+  letters.push_back('\0');
+  return letters.data();
+}
+
+}  // namespace warpglass

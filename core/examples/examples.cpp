@@ -1,0 +1,76 @@
+#include "core/examples/examples.hpp"
+
+#include <array>
+
+#include "core/examples/vector_product.hpp"
+#include "core/model/embedded_file.hpp"
+#include "core/model/error.hpp"
+
+namespace warpglass {
+
+std::span<const EmbeddedFile> embedded_kernels();
+
+namespace {
+
+constexpr std::array kExamples{
+    Example{.name = "thread-id",
+            .kernel = "thread_id",
+            .launch = {.grid = {3, 2}, .block = {12, 6}},
+            .data = {32, 10},
+            .records_threads = true},
+    Example{.name = "vector-product",
+            .kernel = "vector_product",
+            .launch = {.grid = {4}, .block = {128}},
+            .data = {kVectorProductLength},
+            .length_argument = "n",
+            .arguments = vector_product_arguments,
+            .verify = verify_vector_product},
+};
+
+SourceFile kernel_file(const std::string& name) {
+  return {.name = name, .text = std::string(embedded_content(embedded_kernels(), name))};
+}
+
+}  // namespace
+
+std::span<const Example> examples() {
+  return kExamples;
+}
+
+const Example& find_example(std::string_view name) {
+  std::string names;
+  for (const Example& example : kExamples) {
+    if (example.name == name) return example;
+    names += fmt::format("{}{}", names.empty() ? "" : ", ", example.name);
+  }
+  throw Error("There is no example \"{}\". The examples are {}.", name, names);
+}
+
+ProgramSource example_source(const Example& example, Api api) {
+  const bool cuda = api == Api::Cuda;
+  ProgramSource source{.main = kernel_file(fmt::format("{}.{}", example.kernel, cuda ? "cu" : "cl"))};
+  if (example.records_threads) source.headers.push_back(kernel_file(cuda ? "record.cuh" : "record.cl"));
+  return source;
+}
+
+LaunchRequest example_request(const Example& example, Api api, const LaunchConfig& launch,
+                              const ArgumentTexts& given) {
+  LaunchRequest request{.source = example_source(example, api),
+                        .kernel = std::string(example.kernel),
+                        .launch = launch,
+                        .records_threads = example.records_threads};
+  if (example.arguments != nullptr) request.arguments = example.arguments(given);
+  for (const auto& [name, value] : given) {
+    if (std::ranges::find(request.arguments, name, &Argument::name) == request.arguments.end()) {
+      throw Error("{} has no argument named \"{}\".", example.name, name);
+    }
+  }
+  return request;
+}
+
+std::optional<Verification> verify_example(const Example& example, const Trace& trace) {
+  if (example.verify == nullptr || !trace.times) return {};
+  return example.verify(trace);
+}
+
+}  // namespace warpglass

@@ -1,0 +1,52 @@
+#include "core/examples/vector_product.hpp"
+
+#include "core/model/error.hpp"
+#include "core/model/text.hpp"
+#include "core/system/stopwatch.hpp"
+
+namespace warpglass {
+
+std::vector<Argument> vector_product_arguments(const ArgumentTexts& given) {
+  const auto text_of = [&](std::string_view name, std::uint32_t otherwise) {
+    const auto found = given.find(name);
+    return found == given.end() ? std::to_string(otherwise) : found->second;
+  };
+  const Argument n = parse_scalar_argument("n", ElementType::Int32, text_of("n", kVectorProductLength));
+  const double length = element_value(n.type, n.scalar, 0);
+  if (length < 1) throw Error("n is {}, but the vectors need at least 1 element.", length);
+  const auto count = static_cast<std::uint32_t>(length);
+
+  std::vector<Argument> arguments;
+  for (const std::string_view name : {"a", "b", "c"}) {
+    Argument argument = parse_buffer_argument(name, ElementType::Float32, text_of(name, count));
+    BufferArgument buffer = argument.buffer.value_or(BufferArgument{});
+    if (element_count(buffer.shape) < count) {
+      throw Error("{} holds {}, but n is {}: the kernel would run past its end.", name,
+                  counted(element_count(buffer.shape), "element"), grouped(count));
+    }
+    buffer.copy_back = name == "c";
+    if (buffer.copy_back && !given.contains(name)) buffer.fill.reset();
+    argument.buffer = buffer;
+    arguments.push_back(std::move(argument));
+  }
+  arguments.push_back(n);
+  return arguments;
+}
+
+Verification verify_vector_product(const Trace& trace) {
+  const Stopwatch checking;
+  const Argument& n = trace.request.arguments.back();
+  Verification verification{.checked = static_cast<std::uint64_t>(element_value(n.type, n.scalar, 0))};
+  const auto element = [&](std::size_t buffer, std::size_t i) {
+    return static_cast<float>(value_at(trace.buffers.at(buffer), i));
+  };
+  for (std::size_t i = 0; i < verification.checked; ++i) {
+    // NaN, which marks an element that no thread wrote, equals nothing.
+    if (element(2, i) == element(0, i) * element(1, i)) continue;
+    if (verification.wrong++ == 0) verification.first_wrong = i;
+  }
+  verification.elapsed_ms = checking.elapsed_ms();
+  return verification;
+}
+
+}  // namespace warpglass

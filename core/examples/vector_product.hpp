@@ -1,0 +1,15 @@
+#pragma once
+
+#include "core/examples/examples.hpp"
+
+namespace warpglass {
+
+inline constexpr std::uint32_t kVectorProductLength = 400;
+
+/// a, b, c and n. Buffers that are not given hold n elements.
+std::vector<Argument> vector_product_arguments(const ArgumentTexts& given);
+
+/// One multiplication rounds alike on every IEEE 754 device, so the results must be equal.
+Verification verify_vector_product(const Trace& trace);
+
+}  // namespace warpglass

@@ -1,0 +1,56 @@
+#include "core/model/device_catalog.hpp"
+
+#include <algorithm>
+
+#include "core/model/error.hpp"
+#include "core/model/text.hpp"
+
+namespace warpglass {
+namespace {
+
+std::string listed(std::string_view heading, const std::vector<DeviceSpec>& devices) {
+  std::string text;
+  for (const DeviceSpec& device : devices) text += (text.empty() ? "" : ", ") + device.id;
+  return text.empty() ? text : fmt::format(" {}: {}.", heading, text);
+}
+
+/// Why the API that `id` names has no devices. An empty id names all of them.
+std::string reasons_for(const DeviceCatalog& catalog, std::string_view id) {
+  std::string text;
+  for (const UnavailableApi& missing : catalog.unavailable) {
+    const bool repeats = text.ends_with(missing.reason);
+    if (!repeats && (id.empty() || id.starts_with(id_prefix(missing.api)))) text += " " + missing.reason;
+  }
+  return text;
+}
+
+}  // namespace
+
+const DeviceSpec* find_device(const DeviceCatalog& catalog, std::string_view id) {
+  const std::string wanted = lowercase(id);
+  for (const auto* list : {&catalog.devices, &catalog.profiles}) {
+    const auto found = std::ranges::find(*list, wanted, &DeviceSpec::id);
+    if (found != list->end()) return &*found;
+  }
+  return nullptr;
+}
+
+const DeviceSpec& choose_device(const DeviceCatalog& catalog, std::string_view id) {
+  if (id.empty()) {
+    if (catalog.devices.empty()) throw Error("No device can run kernels.{}", reasons_for(catalog, id));
+    return catalog.devices.front();
+  }
+  const DeviceSpec* device = find_device(catalog, id);
+  const std::string choices = listed("Devices here", catalog.devices);
+  if (device == nullptr) throw Error("There is no device {}.{}{}", id, reasons_for(catalog, id), choices);
+  if (is_profile(*device)) throw Error("{} is a profile, which has limits but runs nothing.{}", id, choices);
+  return *device;
+}
+
+const DeviceSpec& choose_device_or_profile(const DeviceCatalog& catalog, std::string_view id) {
+  if (const DeviceSpec* device = find_device(catalog, id)) return *device;
+  throw Error("There is no device or profile {}.{}{}{}", id, reasons_for(catalog, id),
+              listed("Devices here", catalog.devices), listed("Profiles", catalog.profiles));
+}
+
+}  // namespace warpglass

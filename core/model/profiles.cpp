@@ -1,0 +1,33 @@
+#include "core/model/profiles.hpp"
+
+#include <algorithm>
+#include <tuple>
+
+#include "core/model/embedded_file.hpp"
+#include "core/model/json.hpp"
+
+namespace warpglass {
+
+std::span<const EmbeddedFile> embedded_profiles();
+
+std::vector<DeviceSpec> load_profiles() {
+  std::vector<DeviceSpec> profiles;
+  for (const EmbeddedFile& file : embedded_profiles()) {
+    profiles.push_back(Json::parse(file.content).get<DeviceSpec>());
+  }
+  std::ranges::sort(profiles, {}, [](const DeviceSpec& profile) {
+    const auto capability = profile.compute_capability.value_or(ComputeCapability{});
+    return std::tuple(capability.major, capability.minor, profile.id);
+  });
+  return profiles;
+}
+
+void adopt_sm_limits(DeviceSpec& device, std::span<const DeviceSpec> known) {
+  if (device.sm_limits || !device.compute_capability) return;
+  const auto twin = std::ranges::find_if(known, [&](const DeviceSpec& other) {
+    return other.sm_limits && other.compute_capability == device.compute_capability;
+  });
+  if (twin != known.end()) device.sm_limits = twin->sm_limits;
+}
+
+}  // namespace warpglass

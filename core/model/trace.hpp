@@ -1,0 +1,73 @@
+#pragma once
+
+#include <algorithm>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "core/model/device_spec.hpp"
+#include "core/model/finding.hpp"
+#include "core/model/launch_request.hpp"
+#include "core/model/provenance.hpp"
+#include "core/model/thread_log.hpp"
+
+namespace warpglass {
+
+/// `kernel_ms` is by the device's events. The others are by the host's clock, waiting for the device.
+struct StepTimes {
+  double compile_ms = 0;
+  bool compile_reused = false;  ///< An earlier launch compiled this source, in `compile_ms`.
+  double copy_in_ms = 0;
+  double kernel_ms = 0;
+  double copy_out_ms = 0;
+
+  bool operator==(const StepTimes&) const = default;
+};
+
+struct KernelResources {
+  std::uint32_t registers = 0;
+  std::uint32_t static_shared_bytes = 0;
+
+  bool operator==(const KernelResources&) const = default;
+};
+
+/// The host's copy of a pointer argument after the run.
+struct Buffer {
+  std::string name;
+  ElementType type = ElementType::Float32;
+  BufferShape shape;
+  Bytes contents;
+
+  bool operator==(const Buffer&) const = default;
+};
+
+inline double value_at(const Buffer& buffer, std::size_t index) {
+  return element_value(buffer.type, buffer.contents, index);
+}
+
+/// Everything known about one launch. Pictures, reports and exports are functions of this value.
+struct Trace {
+  Provenance provenance = Provenance::Measured;
+  DeviceSpec device;
+  LaunchRequest request;
+  std::optional<StepTimes> times;  ///< Absent if the kernel did not run to its end.
+  std::optional<KernelResources> resources;
+  std::vector<Buffer> buffers;
+  std::optional<ThreadLog> thread_log;
+  std::vector<Finding> findings;
+
+  bool operator==(const Trace&) const = default;
+};
+
+inline const Buffer* find_buffer(const Trace& trace, std::string_view name) {
+  const auto buffer = std::ranges::find(trace.buffers, name, &Buffer::name);
+  return buffer == trace.buffers.end() ? nullptr : &*buffer;
+}
+
+inline const Finding* first_error(const Trace& trace) {
+  const auto finding = std::ranges::find(trace.findings, Severity::Error, &Finding::severity);
+  return finding == trace.findings.end() ? nullptr : &*finding;
+}
+
+}  // namespace warpglass

@@ -1,0 +1,111 @@
+#include "core/source/nvrtc.hpp"
+
+#include <nvrtc.h>
+
+#include <algorithm>
+#include <array>
+
+#include "core/model/error.hpp"
+#include "core/model/text.hpp"
+#include "core/system/shared_library.hpp"
+
+namespace warpglass {
+namespace {
+
+SharedLibrary open_nvrtc() {
+  // 12 first: 13 cannot compile for Pascal.
+  constexpr std::array kNames{"libnvrtc.so.12", "libnvrtc.so.13", "/usr/local/cuda/lib64/libnvrtc.so.12",
+                              "/usr/local/cuda/lib64/libnvrtc.so.13"};
+  if (auto library = SharedLibrary::open_first(kNames)) return *library;
+  throw Error(
+      "CUDA kernels need NVRTC 12 or 13, and neither was found. ./run installs it; otherwise put the "
+      "folder that holds libnvrtc.so in LD_LIBRARY_PATH.");
+}
+
+void check(nvrtcResult result, std::string_view action) {
+  if (result != NVRTC_SUCCESS) throw Error("NVRTC could not {} (error {}).", action, fmt::underlying(result));
+}
+
+std::string fetch(nvrtcProgram program, auto get_size, auto get_content) {
+  std::size_t size = 0;
+  check(get_size(program, &size), "size its output");
+  std::string content(size, '\0');
+  if (size > 0) check(get_content(program, content.data()), "return its output");
+  return content;
+}
+
+}  // namespace
+
+struct Nvrtc::Functions {
+  SharedLibrary library = open_nvrtc();
+  decltype(&nvrtcCreateProgram) create = WARPGLASS_LOAD(library, nvrtcCreateProgram);
+  decltype(&nvrtcDestroyProgram) destroy = WARPGLASS_LOAD(library, nvrtcDestroyProgram);
+  decltype(&nvrtcAddNameExpression) add_name = WARPGLASS_LOAD(library, nvrtcAddNameExpression);
+  decltype(&nvrtcGetLoweredName) lowered_name = WARPGLASS_LOAD(library, nvrtcGetLoweredName);
+  decltype(&nvrtcCompileProgram) compile = WARPGLASS_LOAD(library, nvrtcCompileProgram);
+  decltype(&nvrtcGetProgramLogSize) log_size = WARPGLASS_LOAD(library, nvrtcGetProgramLogSize);
+  decltype(&nvrtcGetProgramLog) log = WARPGLASS_LOAD(library, nvrtcGetProgramLog);
+  decltype(&nvrtcGetCUBINSize) cubin_size = WARPGLASS_LOAD(library, nvrtcGetCUBINSize);
+  decltype(&nvrtcGetCUBIN) cubin = WARPGLASS_LOAD(library, nvrtcGetCUBIN);
+  decltype(&nvrtcGetPTXSize) ptx_size = WARPGLASS_LOAD(library, nvrtcGetPTXSize);
+  decltype(&nvrtcGetPTX) ptx = WARPGLASS_LOAD(library, nvrtcGetPTX);
+  decltype(&nvrtcGetNumSupportedArchs) arch_count = WARPGLASS_LOAD(library, nvrtcGetNumSupportedArchs);
+  decltype(&nvrtcGetSupportedArchs) archs = WARPGLASS_LOAD(library, nvrtcGetSupportedArchs);
+};
+
+Nvrtc::Nvrtc() : functions_(std::make_unique<Functions>()) {}
+Nvrtc::~Nvrtc() = default;
+
+std::string Nvrtc::architecture_option(ComputeCapability target) const {
+  int count = 0;
+  check(functions_->arch_count(&count), "list its targets");
+  std::vector<int> supported(count);
+  check(functions_->archs(supported.data()), "list its targets");
+  const int wanted = target.major * 10 + target.minor;
+  int best = 0;
+  for (const int candidate : supported) {
+    if (candidate <= wanted) best = std::max(best, candidate);
+  }
+  if (best == 0) {
+    throw Error("This NVRTC cannot compile for compute capability {}.{}. NVRTC 12 reaches back to 5.0.",
+                target.major, target.minor);
+  }
+  return fmt::format("--gpu-architecture={}_{}", best == wanted ? "sm" : "compute", best);
+}
+
+CompiledCuda Nvrtc::compile(const ProgramSource& source, std::span<const std::string> kernels,
+                            ComputeCapability target) const {
+  const Functions& nvrtc = *functions_;
+  std::vector<const char*> header_texts;
+  std::vector<const char*> header_names;
+  for (const SourceFile& header : source.headers) {
+    header_texts.push_back(header.text.c_str());
+    header_names.push_back(header.name.c_str());
+  }
+  nvrtcProgram program = nullptr;
+  check(nvrtc.create(&program, source.main.text.c_str(), source.main.name.c_str(),
+                     static_cast<int>(header_texts.size()), header_texts.data(), header_names.data()),
+        "start");
+  const std::unique_ptr<nvrtcProgram, decltype(nvrtc.destroy)> owner(&program, nvrtc.destroy);
+  for (const std::string& kernel : kernels) check(nvrtc.add_name(program, kernel.c_str()), "name a kernel");
+
+  const std::string architecture = architecture_option(target);
+  // Without the last option, a file of the same name in the current folder replaces a given header.
+  const std::array options{architecture.c_str(), "--std=c++17", "--no-source-include"};
+  if (nvrtc.compile(program, options.size(), options.data()) != NVRTC_SUCCESS) {
+    std::string log = fetch(program, nvrtc.log_size, nvrtc.log);
+    std::erase(log, '\0');
+    throw Error("{} did not compile:\n{}", source.main.name, trimmed(log));
+  }
+
+  CompiledCuda compiled{.image = fetch(program, nvrtc.cubin_size, nvrtc.cubin)};
+  if (compiled.image.empty()) compiled.image = fetch(program, nvrtc.ptx_size, nvrtc.ptx);
+  for (const std::string& kernel : kernels) {
+    const char* symbol = nullptr;
+    check(nvrtc.lowered_name(program, kernel.c_str(), &symbol), "find a kernel");
+    compiled.symbols.emplace_back(symbol);
+  }
+  return compiled;
+}
+
+}  // namespace warpglass

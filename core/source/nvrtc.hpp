@@ -1,0 +1,38 @@
+#pragma once
+
+#include <memory>
+#include <span>
+#include <string>
+
+#include "core/model/device_spec.hpp"
+#include "core/model/launch_request.hpp"
+
+namespace warpglass {
+
+struct CompiledCuda {
+  /// A cubin, since a driver older than NVRTC refuses its PTX. PTX only for a GPU newer than NVRTC.
+  std::string image;
+  std::vector<std::string> symbols;  ///< The mangled name of each kernel asked for.
+};
+
+/// NVIDIA's run-time compiler, version 12 or 13. It needs no GPU.
+class Nvrtc {
+ public:
+  /// Throws, saying how to get NVRTC, if there is none.
+  Nvrtc();
+  ~Nvrtc();
+  Nvrtc(const Nvrtc&) = delete;
+  Nvrtc& operator=(const Nvrtc&) = delete;
+
+  /// Throws with the compiler's log if the source has errors.
+  CompiledCuda compile(const ProgramSource& source, std::span<const std::string> kernels,
+                       ComputeCapability target) const;
+
+ private:
+  struct Functions;
+  std::string architecture_option(ComputeCapability target) const;
+
+  std::unique_ptr<const Functions> functions_;
+};
+
+}  // namespace warpglass

@@ -1,0 +1,30 @@
+#include "core/worker/discovery.hpp"
+
+#include <future>
+
+#include "core/model/profiles.hpp"
+#include "core/worker/worker_client.hpp"
+
+namespace warpglass {
+
+DeviceCatalog discover_devices(const WorkerOptions& options) {
+  const auto ask = [&](Api api) {
+    return std::pair(api, std::async(std::launch::async, list_devices_in_worker, std::cref(options), api));
+  };
+  std::array answers{ask(Api::Cuda), ask(Api::OpenCl)};
+  DeviceCatalog catalog{.profiles = load_profiles()};
+  for (auto& [api, answer] : answers) {
+    try {
+      for (DeviceSpec& device : answer.get()) {
+        adopt_sm_limits(device, catalog.devices);
+        adopt_sm_limits(device, catalog.profiles);
+        catalog.devices.push_back(std::move(device));
+      }
+    } catch (const Error& problem) {
+      catalog.unavailable.push_back({.api = api, .reason = problem.what()});
+    }
+  }
+  return catalog;
+}
+
+}  // namespace warpglass

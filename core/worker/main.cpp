@@ -1,0 +1,96 @@
+// warpglass-worker: runs kernels for one device, so that their faults end this process and not the window.
+#include <unistd.h>
+
+#include <cstdio>
+#include <cstdlib>
+#include <thread>
+
+#include "core/backends/common/driver_backend.hpp"
+#include "core/backends/cuda/cuda_devices.hpp"
+#include "core/backends/cuda/cuda_driver.hpp"
+#include "core/backends/opencl/opencl_devices.hpp"
+#include "core/backends/opencl/opencl_driver.hpp"
+#include "core/model/text.hpp"
+#include "core/worker/standard_channel.hpp"
+
+namespace warpglass {
+namespace {
+
+std::vector<DeviceSpec> list_devices(Api api) {
+  if (api == Api::Cuda) return list_cuda_devices();
+  std::vector<DeviceSpec> specs;
+  for (OpenClDevice& device : find_opencl_devices()) specs.push_back(std::move(device.spec));
+  return specs;
+}
+
+std::unique_ptr<Backend> open_backend(std::string_view id) {
+  const auto parts = split(id, ':');
+  if (parts.size() == 2 && parts[0] == id_prefix(Api::Cuda)) {
+    const auto ordinal = static_cast<int>(parse_count(parts[1], "A device number"));
+    return std::make_unique<DriverBackend>(open_cuda_device(ordinal));
+  }
+  if (parts.size() == 2 && parts[0] == id_prefix(Api::OpenCl)) {
+    return std::make_unique<DriverBackend>(open_opencl_device(parse_count(parts[1], "A device number")));
+  }
+  throw Error("There is no device {}.", id);
+}
+
+class Server {
+ public:
+  explicit Server(Channel& channel) : channel_(channel) {}
+
+  void answer_one_request() {
+    const Request request = receive_request(channel_);
+    send(channel_, Stage::Preparing);
+    send(channel_, answer(request));
+  }
+
+ private:
+  Reply answer(const Request& request) {
+    try {
+      if (const auto* list = std::get_if<ListDevices>(&request)) return list_devices(list->api);
+      const auto& run = std::get<RunLaunch>(request);
+      if (!backend_ || run.device_id != device_id_) {
+        backend_.reset();
+        backend_ = open_backend(run.device_id);
+        device_id_ = run.device_id;
+      }
+      return backend_->run(run.request, [this](Stage stage) { send(channel_, stage); });
+    } catch (const std::exception& problem) {
+      return Failure{problem.what()};
+    }
+  }
+
+  Channel& channel_;
+  std::string device_id_;
+  std::unique_ptr<Backend> backend_;
+};
+
+[[noreturn]] void serve() {
+  StandardChannel channel;
+  // An endless kernel never returns to the loop below, and must not outlive a window that was killed.
+  std::thread([&channel] {
+    channel.wait_until_abandoned();
+    std::_Exit(EXIT_SUCCESS);
+  }).detach();
+  Server server(channel);
+  while (StandardChannel::wait_for_request()) server.answer_one_request();
+  // Drivers can hang or crash in their exit handlers, and nothing here needs them.
+  std::_Exit(EXIT_SUCCESS);
+}
+
+}  // namespace
+}  // namespace warpglass
+
+int main() {
+  if (isatty(STDIN_FILENO) != 0) {
+    std::fputs("warpglass-worker runs kernels for Warpglass, which starts it. Run warpglass instead.\n", stderr);
+    return 2;
+  }
+  try {
+    warpglass::serve();
+  } catch (const std::exception& problem) {
+    std::fprintf(stderr, "warpglass-worker: %s\n", problem.what());
+    return 2;
+  }
+}

@@ -1,0 +1,48 @@
+#pragma once
+
+#include <cstddef>
+#include <span>
+#include <variant>
+
+#include "core/backends/common/backend.hpp"
+
+namespace warpglass {
+
+/// Both ends must speak the same version. Raise it with any change to a message.
+inline constexpr std::uint32_t kProtocolVersion = 1;
+
+/// A byte stream in both directions. Both calls finish the whole span or throw.
+class Channel {
+ public:
+  Channel() = default;
+  virtual ~Channel() = default;
+  Channel(const Channel&) = delete;
+  Channel& operator=(const Channel&) = delete;
+
+  virtual void read(std::span<std::byte> bytes) = 0;
+  virtual void write(std::span<const std::byte> bytes) = 0;
+};
+
+struct ListDevices {
+  Api api = Api::Cuda;
+};
+
+struct RunLaunch {
+  std::string device_id;
+  LaunchRequest request;
+};
+
+struct Failure {
+  std::string message;
+};
+
+using Request = std::variant<ListDevices, RunLaunch>;
+/// A request is answered by any number of stages, then by one of the others.
+using Reply = std::variant<Stage, std::vector<DeviceSpec>, Trace, Failure>;
+
+void send(Channel& channel, const Request& request);
+void send(Channel& channel, const Reply& reply);
+Request receive_request(Channel& channel);
+Reply receive_reply(Channel& channel);
+
+}  // namespace warpglass

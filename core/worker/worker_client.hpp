@@ -1,0 +1,28 @@
+#pragma once
+
+#include "core/worker/worker_process.hpp"
+
+namespace warpglass {
+
+/// A backend whose kernels run in a worker process. After any failure the next call gets a new worker.
+class WorkerClient final : public Backend {
+ public:
+  WorkerClient(WorkerOptions options, DeviceSpec device)
+      : options_(std::move(options)), device_(std::move(device)) {}
+
+  /// A kernel that outlasts the request's timeout yields a `timeout` finding.
+  Trace run(const LaunchRequest& request, const StageObserver& observe) override;
+
+  /// If the worker died while idle, starts another and says how the first ended.
+  std::optional<std::string> revive();
+
+ private:
+  WorkerOptions options_;
+  DeviceSpec device_;
+  std::unique_ptr<WorkerProcess> worker_;
+};
+
+/// Asks a short-lived worker, since even listing devices runs driver code that can crash or hang.
+std::vector<DeviceSpec> list_devices_in_worker(const WorkerOptions& options, Api api);
+
+}  // namespace warpglass

@@ -1,0 +1,38 @@
+name: warpglass
+channels:
+  - conda-forge
+  - nodefaults
+dependencies:
+  # Build
+  - gxx_linux-64=14
+  - cmake
+  - ninja
+  # Window
+  - imgui=1.92.3
+  - implot=0.17
+  - glfw
+  - glad=0.1.36
+  - libgl-devel
+  - libegl-devel
+  - font-ttf-ibm-plex-sans
+  - font-ttf-source-code-pro
+  # Libraries
+  - doctest
+  - fmt
+  - cli11
+  - nlohmann_json
+  - zstd
+  - libpng
+  - reproc-cpp
+  # OpenCL
+  - ocl-icd
+  - opencl-headers
+  - pocl-cpu
+  # CUDA 12.9 is the last release that compiles for Pascal (GTX 1060).
+  - cuda-version=12.9
+  - cuda-nvcc
+  - cuda-nvrtc-dev
+  - cuda-cudart-dev
+  - cuda-driver-dev
+  - cuda-nvml-dev
+  - libnvjitlink-dev
