@@ -21,6 +21,7 @@ dependencies:
   - fmt
   - cli11
   - nlohmann_json
+  - zlib
   - zstd
   - libpng
   - reproc-cpp

@@ -14,7 +14,7 @@ endif()
 
 # One static library for one folder: every .cpp in it but main.cpp. The rest are what it may use.
 function(warpglass_library name folder)
-  file(GLOB sources CONFIGURE_DEPENDS ${folder}/*.cpp)
+  file(GLOB_RECURSE sources CONFIGURE_DEPENDS ${folder}/*.cpp)
   list(FILTER sources EXCLUDE REGEX "/main\\.cpp$")
   add_library(${name} STATIC ${sources})
   target_link_libraries(${name} PUBLIC warpglass_options ${ARGN})

@@ -12,7 +12,8 @@ namespace warpglass {
 using DataPosition = std::array<std::uint64_t, 3>;
 
 constexpr DataPosition data_position(Index3 block, Index3 thread, Dim3 block_extent) {
-  return {std::uint64_t{block.x} * block_extent.x + thread.x, std::uint64_t{block.y} * block_extent.y + thread.y,
+  return {std::uint64_t{block.x} * block_extent.x + thread.x,
+          std::uint64_t{block.y} * block_extent.y + thread.y,
           std::uint64_t{block.z} * block_extent.z + thread.z};
 }
 

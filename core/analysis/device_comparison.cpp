@@ -24,19 +24,23 @@ std::vector<Figure> figures_of(const DeviceSpec& device) {
   };
   const bool cuda = device.api == Api::Cuda;
   return {
-      {"Compute capability", "", capability ? fmt::format("{}.{}", capability->major, capability->minor) : ""},
+      {"Compute capability", "",
+       capability ? fmt::format("{}.{}", capability->major, capability->minor) : ""},
       {"Global memory", "Global memory", byte_size_text(device.memory_bytes)},
       {"SMs", "Compute units", grouped(device.sm_count)},
       {"Threads per warp", "Work-items per sub-group", device.warp_size ? grouped(*device.warp_size) : ""},
       {"Threads per block", "Work-items per work-group", grouped(limits.max_threads_per_block)},
       {"Largest block sides", "Largest work-group sides", extent_text(limits.max_block, 3)},
       {"Largest grid sides", "Work-groups in the NDRange", cuda ? extent_text(limits.max_grid, 3) : ""},
-      {"Shared memory per block", "Local memory per work-group", byte_size_text(limits.shared_bytes_per_block)},
-      {"Shared memory per block, opted in", "", cuda ? byte_size_text(limits.shared_bytes_per_block_opt_in) : ""},
+      {"Shared memory per block", "Local memory per work-group",
+       byte_size_text(limits.shared_bytes_per_block)},
+      {"Shared memory per block, opted in", "",
+       cuda ? byte_size_text(limits.shared_bytes_per_block_opt_in) : ""},
       {"Blocks per SM", "Work-groups per compute unit", per_sm(&SmLimits::max_blocks, grouped)},
       {"Threads per SM", "Work-items per compute unit", per_sm(&SmLimits::max_threads, grouped)},
       {"Registers per SM", "Registers per compute unit", per_sm(&SmLimits::registers, grouped)},
-      {"Shared memory per SM", "Local memory per compute unit", per_sm(&SmLimits::shared_bytes, byte_size_text)},
+      {"Shared memory per SM", "Local memory per compute unit",
+       per_sm(&SmLimits::shared_bytes, byte_size_text)},
       {"Driver", "Platform", device.driver},
   };
 }
@@ -74,7 +78,8 @@ std::vector<ComparisonRow> compare_attributes(const DeviceSpec& left, const Devi
 }
 
 bool matches(const ComparisonRow& row, std::string_view query) {
-  const std::string text = searchable(fmt::format("{} {} {} {}", row.name, row.opencl_name, row.left, row.right));
+  const std::string text =
+      searchable(fmt::format("{} {} {} {}", row.name, row.opencl_name, row.left, row.right));
   const std::string words = searchable(query);
   return std::ranges::all_of(split(words, ' '),
                              [&](std::string_view word) { return text.find(word) != std::string::npos; });

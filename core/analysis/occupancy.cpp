@@ -11,7 +11,8 @@
 namespace warpglass {
 namespace {
 
-cudaOccDeviceProp calculator_device(const DeviceSpec& device, ComputeCapability capability, const SmLimits& sm) {
+cudaOccDeviceProp calculator_device(const DeviceSpec& device, ComputeCapability capability,
+                                    const SmLimits& sm) {
   cudaOccDeviceProp properties;
   properties.computeMajor = capability.major;
   properties.computeMinor = capability.minor;
@@ -43,17 +44,19 @@ std::string_view resource_name(SmResource resource) {
 
 Occupancy compute_occupancy(const DeviceSpec& device, const BlockNeeds& needs) {
   if (!device.sm_limits || !device.compute_capability) {
-    throw Error("{} does not say how many work-groups one compute unit holds. Choose an NVIDIA GPU or a profile.",
-                device.name);
+    throw Error(
+        "{} does not say how many work-groups one compute unit holds. Choose an NVIDIA GPU or a profile.",
+        device.name);
   }
   if (needs.threads == 0) throw Error("A block needs at least 1 thread, not 0.");
   const SmLimits& sm = *device.sm_limits;
   const LaunchLimits& limits = device.limits;
 
   // The calculator works in int, so it sees each need only up to its limit. Past that no block fits.
-  const BlockNeeds capped{.threads = std::min(needs.threads, limits.max_threads_per_block),
-                          .registers_per_thread = std::min(needs.registers_per_thread, kMaxRegistersPerThread),
-                          .shared_bytes = std::min(needs.shared_bytes, limits.shared_bytes_per_block_opt_in)};
+  const BlockNeeds capped{
+      .threads = std::min(needs.threads, limits.max_threads_per_block),
+      .registers_per_thread = std::min(needs.registers_per_thread, kMaxRegistersPerThread),
+      .shared_bytes = std::min(needs.shared_bytes, limits.shared_bytes_per_block_opt_in)};
   const cudaOccDeviceProp properties = calculator_device(device, *device.compute_capability, sm);
   cudaOccFuncAttributes kernel;
   kernel.maxThreadsPerBlock = properties.maxThreadsPerBlock;
@@ -75,7 +78,7 @@ Occupancy compute_occupancy(const DeviceSpec& device, const BlockNeeds& needs) {
   Occupancy occupancy{.blocks_per_sm = sm.max_blocks,
                       .warps_per_block = static_cast<std::uint32_t>(warps_per_block({needs.threads})),
                       .max_warps_per_sm = sm.max_threads / kWarpSize,
- .register_files = static_cast<std::uint32_t>(register_files)};
+                      .register_files = static_cast<std::uint32_t>(register_files)};
   occupancy.uses = {
       ResourceUse{occupancy.max_warps_per_sm, occupancy.warps_per_block,
                   allowed(result.blockLimitWarps, needs.threads != capped.threads)},
@@ -99,8 +102,8 @@ Occupancy compute_occupancy(const DeviceSpec& device, const BlockNeeds& needs) {
 std::string why_nothing_fits(const DeviceSpec& device, const BlockNeeds& needs, const Occupancy& occupancy) {
   const LaunchLimits& limits = device.limits;
   if (needs.threads > limits.max_threads_per_block) {
-    return fmt::format("A block has {} threads, but {} allows at most {}.", grouped(needs.threads), device.name,
-                       grouped(limits.max_threads_per_block));
+    return fmt::format("A block has {} threads, but {} allows at most {}.", grouped(needs.threads),
+                       device.name, grouped(limits.max_threads_per_block));
   }
   if (needs.registers_per_thread > kMaxRegistersPerThread) {
     return fmt::format("A thread needs {} registers, but can have at most {}.",
@@ -108,22 +111,26 @@ std::string why_nothing_fits(const DeviceSpec& device, const BlockNeeds& needs, 
   }
   if (needs.shared_bytes > limits.shared_bytes_per_block_opt_in) {
     return fmt::format("A block needs {} bytes of shared memory, but {} allows at most {}.",
-                       grouped(needs.shared_bytes), device.name, grouped(limits.shared_bytes_per_block_opt_in));
+                       grouped(needs.shared_bytes), device.name,
+                       grouped(limits.shared_bytes_per_block_opt_in));
   }
   const ResourceUse& registers = use_of(occupancy, SmResource::Registers);
   if (registers.per_block > registers.capacity) {
     return fmt::format("A block needs {} registers, but an SM has {}.", grouped(registers.per_block),
                        grouped(registers.capacity));
   }
-  return fmt::format("A block's {} warps need {} registers each, which do not pack into the SM's separate "
-                     "register files.",
-                     occupancy.warps_per_block, grouped(registers.per_block / occupancy.warps_per_block));
+  return fmt::format(
+      "A block's {} warps need {} registers each, which do not pack into the SM's separate "
+      "register files.",
+      occupancy.warps_per_block, grouped(registers.per_block / occupancy.warps_per_block));
 }
 
 Waves compute_waves(std::uint64_t grid_blocks, std::uint32_t blocks_per_sm, std::uint32_t sm_count) {
   const std::uint64_t per_wave = std::uint64_t{blocks_per_sm} * sm_count;
   if (per_wave == 0) return {};
-  return {.blocks_per_wave = per_wave, .full_waves = grid_blocks / per_wave, .tail_blocks = grid_blocks % per_wave};
+  return {.blocks_per_wave = per_wave,
+          .full_waves = grid_blocks / per_wave,
+          .tail_blocks = grid_blocks % per_wave};
 }
 
 }  // namespace warpglass

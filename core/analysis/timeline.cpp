@@ -15,11 +15,11 @@ std::vector<RowSpan> spans_by_row(const ThreadLog& log) {
   std::vector<RowSpan> spans;
   spans.reserve(log.blocks.size());
   for (std::uint32_t slot = 0; slot < log.blocks.size(); ++slot) {
-    spans.push_back({.row = log.has_sms ? threads_of_slot(log, slot).front().sm : slot, .span = span_of(log, slot)});
+    spans.push_back(
+        {.row = log.has_sms ? threads_of_slot(log, slot).front().sm : slot, .span = span_of(log, slot)});
   }
-  std::ranges::sort(spans, {}, [](const RowSpan& item) {
-    return std::tuple(item.row, item.span.start, item.span.slot);
-  });
+  std::ranges::sort(
+      spans, {}, [](const RowSpan& item) { return std::tuple(item.row, item.span.start, item.span.slot); });
   return spans;
 }
 
@@ -27,9 +27,8 @@ std::vector<RowSpan> spans_by_row(const ThreadLog& log) {
 void append_row(Timeline& timeline, std::span<const RowSpan> row) {
   std::vector<std::vector<BlockSpan>> tracks;
   for (const RowSpan& item : row) {
-    const auto free = std::ranges::find_if(tracks, [&](const std::vector<BlockSpan>& track) {
-      return track.back().end <= item.span.start;
-    });
+    const auto free = std::ranges::find_if(
+        tracks, [&](const std::vector<BlockSpan>& track) { return track.back().end <= item.span.start; });
     (free == tracks.end() ? tracks.emplace_back() : *free).push_back(item.span);
     timeline.length = std::max(timeline.length, item.span.end);
   }
@@ -69,7 +68,8 @@ Timeline build_timeline(const ThreadLog& log) {
                     .overtaking_blocks = count_overtaking(log)};
   const std::vector<RowSpan> spans = spans_by_row(log);
   for (auto first = spans.begin(); first != spans.end();) {
-    const auto last = std::find_if(first, spans.end(), [&](const RowSpan& item) { return item.row != first->row; });
+    const auto last =
+        std::find_if(first, spans.end(), [&](const RowSpan& item) { return item.row != first->row; });
     append_row(timeline, {first, last});
     first = last;
   }

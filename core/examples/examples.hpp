@@ -23,7 +23,7 @@ struct Example {
   std::string_view name;
   std::string_view kernel;  ///< Also the stem of its files in kernels/.
   LaunchConfig launch;
-  Dim3 data;  ///< What `launch` is meant to cover.
+  Dim3 data;                         ///< What `launch` is meant to cover.
   std::string_view length_argument;  ///< The argument that tells the kernel `data.x`, if one does.
   bool records_threads = false;
   std::vector<Argument> (*arguments)(const ArgumentTexts& given) = nullptr;

@@ -28,6 +28,13 @@ BufferShape parse_shape(std::string_view name, std::string_view text) {
   return shape;
 }
 
+template <typename T>
+T load(std::span<const std::byte> elements, std::size_t index) {
+  T value{};
+  std::memcpy(&value, elements.subspan(index * sizeof value, sizeof value).data(), sizeof value);
+  return value;
+}
+
 // The standard fixes mt19937's output but not a distribution's, and a run must repeat on any machine.
 template <typename T>
 T random_element(std::mt19937& generator) {
@@ -45,10 +52,11 @@ std::size_t element_size(ElementType type) {
 }
 
 double element_value(ElementType type, std::span<const std::byte> elements, std::size_t index) {
-  return with_type(type, [&](auto value) {
-    std::memcpy(&value, elements.subspan(index * sizeof value, sizeof value).data(), sizeof value);
-    return static_cast<double>(value);
-  });
+  return with_type(type, [&]<typename T>(T) { return static_cast<double>(load<T>(elements, index)); });
+}
+
+std::string element_text(ElementType type, std::span<const std::byte> elements, std::size_t index) {
+  return with_type(type, [&]<typename T>(T) { return fmt::format("{}", load<T>(elements, index)); });
 }
 
 Argument parse_scalar_argument(std::string_view name, ElementType type, std::string_view value) {

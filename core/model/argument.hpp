@@ -26,6 +26,9 @@ decltype(auto) with_type(ElementType type, const Function& function) {
 std::size_t element_size(ElementType type);
 double element_value(ElementType type, std::span<const std::byte> elements, std::size_t index);
 
+/// The shortest text that reads back as the same value.
+std::string element_text(ElementType type, std::span<const std::byte> elements, std::size_t index);
+
 enum class Fill : std::uint8_t { Random, Zeros, Ones, Iota };
 
 struct BufferShape {

@@ -12,6 +12,7 @@ namespace warpglass {
 std::string read_file(const std::filesystem::path& path, std::uint64_t max_bytes);
 
 /// Writes beside `path`, then renames, so a failure (`write` may throw) leaves the earlier file whole.
-void write_file_atomically(const std::filesystem::path& path, const std::function<void(std::ostream&)>& write);
+void write_file_atomically(const std::filesystem::path& path,
+                           const std::function<void(std::ostream&)>& write);
 
 }  // namespace warpglass

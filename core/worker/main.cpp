@@ -84,7 +84,8 @@ class Server {
 
 int main() {
   if (isatty(STDIN_FILENO) != 0) {
-    std::fputs("warpglass-worker runs kernels for Warpglass, which starts it. Run warpglass instead.\n", stderr);
+    std::fputs("warpglass-worker runs kernels for Warpglass, which starts it. Run warpglass instead.\n",
+               stderr);
     return 2;
   }
   try {

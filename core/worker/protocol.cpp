@@ -73,7 +73,8 @@ void write_bulk(Channel& channel, const Trace& trace) {
 void read_bulk(Channel& channel, Trace& trace) {
   for (Buffer& buffer : trace.buffers) {
     read_array(channel, buffer.contents, kMaxBufferBytes);
-    if (buffer.contents.size() != saturating_multiply(element_count(buffer.shape), element_size(buffer.type))) {
+    if (buffer.contents.size() !=
+        saturating_multiply(element_count(buffer.shape), element_size(buffer.type))) {
       throw Error("The worker sent a buffer {} of the wrong size.", buffer.name);
     }
   }
@@ -112,7 +113,8 @@ void send(Channel& channel, const Request& request) {
 Request receive_request(Channel& channel) {
   return decode_message(channel, [](const Json& message) -> Request {
     if (message.contains("list")) {
-      return ListDevices{message.at("list").get<std::string>() == id_prefix(Api::Cuda) ? Api::Cuda : Api::OpenCl};
+      return ListDevices{message.at("list").get<std::string>() == id_prefix(Api::Cuda) ? Api::Cuda
+                                                                                       : Api::OpenCl};
     }
     return RunLaunch{.device_id = message.at("device").get<std::string>(),
                      .request = message.at("run").get<LaunchRequest>()};

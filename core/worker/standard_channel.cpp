@@ -46,7 +46,8 @@ void StandardChannel::read(std::span<std::byte> bytes) {
 }
 
 void StandardChannel::write(std::span<const std::byte> bytes) {
-  transfer_all(bytes, [this](const std::byte* data, std::size_t size) { return ::write(output_, data, size); });
+  transfer_all(bytes,
+               [this](const std::byte* data, std::size_t size) { return ::write(output_, data, size); });
 }
 
 bool StandardChannel::wait_for_request() {

@@ -26,7 +26,8 @@ Finding timeout_finding(double seconds) {
 Trace WorkerClient::run(const LaunchRequest& request, const StageObserver& observe) {
   revive();
   // A fault poisons a CUDA context, so the worker is kept only if the whole exchange succeeds.
-  std::unique_ptr<WorkerProcess> worker = worker_ ? std::move(worker_) : std::make_unique<WorkerProcess>(options_);
+  std::unique_ptr<WorkerProcess> worker =
+      worker_ ? std::move(worker_) : std::make_unique<WorkerProcess>(options_);
   Stage stage = Stage::Preparing;
   try {
     worker->set_patience(options_.answer_limit);

@@ -78,7 +78,8 @@ void WorkerProcess::read(std::span<std::byte> bytes) {
 void WorkerProcess::write(std::span<const std::byte> bytes) {
   while (!bytes.empty()) {
     wait_for(reproc::event::in);
-    const auto [size, problem] = process_.write(reinterpret_cast<const std::uint8_t*>(bytes.data()), bytes.size());
+    const auto [size, problem] =
+        process_.write(reinterpret_cast<const std::uint8_t*>(bytes.data()), bytes.size());
     if (would_block(problem)) continue;
     if (problem) report_lost_link();
     bytes = bytes.subspan(size);

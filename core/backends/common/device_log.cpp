@@ -47,8 +47,8 @@ void DeviceLog::append_block(ThreadLog& log, std::span<const DeviceRecord> recor
     const Index3 thread{record.x, record.y, record.z};
     if (Index3{record.block_x, record.block_y, record.block_z} != block.index || turn >= block_count_ ||
         !contains(launch_.block, thread) || linear_index(thread, launch_.block) != local) {
-      throw Error("The device returned no valid record for thread {} of block {}, so nothing is shown.", local,
-                  index_text(block.index, launch_.grid));
+      throw Error("The device returned no valid record for thread {} of block {}, so nothing is shown.",
+                  local, index_text(block.index, launch_.grid));
     }
     block.end_ns = std::max(block.end_ns, record.start_ns + record.elapsed_ns);
     log.threads.push_back({.global_id = record.global_id,

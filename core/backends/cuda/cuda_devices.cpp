@@ -50,34 +50,35 @@ DeviceSpec describe_cuda_device(const CudaApi& cuda, int ordinal) {
   int version = 0;
   cuda.check(cuda.cuDriverGetVersion(&version), "read the driver's version");
 
-  return {
-      .id = fmt::format("{}:{}", id_prefix(Api::Cuda), ordinal),
-      .name = name.data(),
-      .api = Api::Cuda,
-      .driver = fmt::format("CUDA {}.{}", version / 1000, version % 1000 / 10),
-      .compute_capability =
-          ComputeCapability{.major = static_cast<int>(ask(CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MAJOR)),
-                            .minor = static_cast<int>(ask(CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MINOR))},
-      .memory_bytes = memory_bytes,
-      .sm_count = ask(CU_DEVICE_ATTRIBUTE_MULTIPROCESSOR_COUNT),
-      .warp_size = ask(CU_DEVICE_ATTRIBUTE_WARP_SIZE),
-      .limits = {.max_threads_per_block = ask(CU_DEVICE_ATTRIBUTE_MAX_THREADS_PER_BLOCK),
-                 .max_block = {ask(CU_DEVICE_ATTRIBUTE_MAX_BLOCK_DIM_X), ask(CU_DEVICE_ATTRIBUTE_MAX_BLOCK_DIM_Y),
-                               ask(CU_DEVICE_ATTRIBUTE_MAX_BLOCK_DIM_Z)},
-                 .max_grid = {ask(CU_DEVICE_ATTRIBUTE_MAX_GRID_DIM_X), ask(CU_DEVICE_ATTRIBUTE_MAX_GRID_DIM_Y),
-                              ask(CU_DEVICE_ATTRIBUTE_MAX_GRID_DIM_Z)},
-                 .shared_bytes_per_block = ask(CU_DEVICE_ATTRIBUTE_MAX_SHARED_MEMORY_PER_BLOCK),
-                 .shared_bytes_per_block_opt_in =
-                     std::max(ask(CU_DEVICE_ATTRIBUTE_MAX_SHARED_MEMORY_PER_BLOCK),
-                              ask(CU_DEVICE_ATTRIBUTE_MAX_SHARED_MEMORY_PER_BLOCK_OPTIN))},
-      .sm_limits =
-          SmLimits{.max_blocks = ask(CU_DEVICE_ATTRIBUTE_MAX_BLOCKS_PER_MULTIPROCESSOR),
-                   .max_threads = ask(CU_DEVICE_ATTRIBUTE_MAX_THREADS_PER_MULTIPROCESSOR),
-                   .registers = ask(CU_DEVICE_ATTRIBUTE_MAX_REGISTERS_PER_MULTIPROCESSOR),
-                   .registers_per_block = ask(CU_DEVICE_ATTRIBUTE_MAX_REGISTERS_PER_BLOCK),
-                   .shared_bytes = ask(CU_DEVICE_ATTRIBUTE_MAX_SHARED_MEMORY_PER_MULTIPROCESSOR),
-                   .reserved_shared_bytes_per_block = ask(CU_DEVICE_ATTRIBUTE_RESERVED_SHARED_MEMORY_PER_BLOCK)},
-      .attributes = all_attributes(cuda, device)};
+  return {.id = fmt::format("{}:{}", id_prefix(Api::Cuda), ordinal),
+          .name = name.data(),
+          .api = Api::Cuda,
+          .driver = fmt::format("CUDA {}.{}", version / 1000, version % 1000 / 10),
+          .compute_capability =
+              ComputeCapability{.major = static_cast<int>(ask(CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MAJOR)),
+                                .minor = static_cast<int>(ask(CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MINOR))},
+          .memory_bytes = memory_bytes,
+          .sm_count = ask(CU_DEVICE_ATTRIBUTE_MULTIPROCESSOR_COUNT),
+          .warp_size = ask(CU_DEVICE_ATTRIBUTE_WARP_SIZE),
+          .limits = {.max_threads_per_block = ask(CU_DEVICE_ATTRIBUTE_MAX_THREADS_PER_BLOCK),
+                     .max_block = {ask(CU_DEVICE_ATTRIBUTE_MAX_BLOCK_DIM_X),
+                                   ask(CU_DEVICE_ATTRIBUTE_MAX_BLOCK_DIM_Y),
+                                   ask(CU_DEVICE_ATTRIBUTE_MAX_BLOCK_DIM_Z)},
+                     .max_grid = {ask(CU_DEVICE_ATTRIBUTE_MAX_GRID_DIM_X),
+                                  ask(CU_DEVICE_ATTRIBUTE_MAX_GRID_DIM_Y),
+                                  ask(CU_DEVICE_ATTRIBUTE_MAX_GRID_DIM_Z)},
+                     .shared_bytes_per_block = ask(CU_DEVICE_ATTRIBUTE_MAX_SHARED_MEMORY_PER_BLOCK),
+                     .shared_bytes_per_block_opt_in =
+                         std::max(ask(CU_DEVICE_ATTRIBUTE_MAX_SHARED_MEMORY_PER_BLOCK),
+                                  ask(CU_DEVICE_ATTRIBUTE_MAX_SHARED_MEMORY_PER_BLOCK_OPTIN))},
+          .sm_limits = SmLimits{.max_blocks = ask(CU_DEVICE_ATTRIBUTE_MAX_BLOCKS_PER_MULTIPROCESSOR),
+                                .max_threads = ask(CU_DEVICE_ATTRIBUTE_MAX_THREADS_PER_MULTIPROCESSOR),
+                                .registers = ask(CU_DEVICE_ATTRIBUTE_MAX_REGISTERS_PER_MULTIPROCESSOR),
+                                .registers_per_block = ask(CU_DEVICE_ATTRIBUTE_MAX_REGISTERS_PER_BLOCK),
+                                .shared_bytes = ask(CU_DEVICE_ATTRIBUTE_MAX_SHARED_MEMORY_PER_MULTIPROCESSOR),
+                                .reserved_shared_bytes_per_block =
+                                    ask(CU_DEVICE_ATTRIBUTE_RESERVED_SHARED_MEMORY_PER_BLOCK)},
+          .attributes = all_attributes(cuda, device)};
 }
 
 std::vector<DeviceSpec> list_cuda_devices() {

@@ -44,8 +44,9 @@ class CudaProgram final : public DeviceProgram {
   CudaProgram(const CudaApi& cuda, const CompiledCuda& compiled, std::span<const std::string> kernels)
       : cuda_(cuda), module_(load(cuda, compiled)), started_(new_event(cuda)), ended_(new_event(cuda)) {
     for (std::size_t i = 0; i < kernels.size(); ++i) {
-      cuda.check(cuda.cuModuleGetFunction(&functions_[kernels[i]], module_.get(), compiled.symbols[i].c_str()),
-                 "find " + kernels[i]);
+      cuda.check(
+          cuda.cuModuleGetFunction(&functions_[kernels[i]], module_.get(), compiled.symbols[i].c_str()),
+          "find " + kernels[i]);
     }
   }
 

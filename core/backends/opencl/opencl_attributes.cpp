@@ -17,16 +17,15 @@ struct Query {
   const char* name;
 };
 
-#define QUERY(question) Query{question, #question}
+#define QUERY(question) \
+  Query {               \
+    question, #question \
+  }
 constexpr std::array kTextQueries{
-    QUERY(CL_DRIVER_VERSION),
-    QUERY(CL_DEVICE_NAME),
-    QUERY(CL_DEVICE_VENDOR),
-    QUERY(CL_DEVICE_VERSION),
-    QUERY(CL_DEVICE_OPENCL_C_VERSION),
-    QUERY(CL_DEVICE_PROFILE),
-    QUERY(CL_DEVICE_EXTENSIONS),
-    QUERY(CL_DEVICE_BUILT_IN_KERNELS),
+    QUERY(CL_DRIVER_VERSION),          QUERY(CL_DEVICE_NAME),
+    QUERY(CL_DEVICE_VENDOR),           QUERY(CL_DEVICE_VERSION),
+    QUERY(CL_DEVICE_OPENCL_C_VERSION), QUERY(CL_DEVICE_PROFILE),
+    QUERY(CL_DEVICE_EXTENSIONS),       QUERY(CL_DEVICE_BUILT_IN_KERNELS),
 };
 constexpr std::array kUintQueries{
     QUERY(CL_DEVICE_VENDOR_ID),
@@ -88,18 +87,12 @@ constexpr std::array kUlongQueries{
     QUERY(CL_DEVICE_PARTITION_AFFINITY_DOMAIN),
 };
 constexpr std::array kSizeQueries{
-    QUERY(CL_DEVICE_MAX_WORK_GROUP_SIZE),
-    QUERY(CL_DEVICE_MAX_WORK_ITEM_SIZES),
-    QUERY(CL_DEVICE_IMAGE2D_MAX_WIDTH),
-    QUERY(CL_DEVICE_IMAGE2D_MAX_HEIGHT),
-    QUERY(CL_DEVICE_IMAGE3D_MAX_WIDTH),
-    QUERY(CL_DEVICE_IMAGE3D_MAX_HEIGHT),
-    QUERY(CL_DEVICE_IMAGE3D_MAX_DEPTH),
-    QUERY(CL_DEVICE_IMAGE_MAX_BUFFER_SIZE),
-    QUERY(CL_DEVICE_IMAGE_MAX_ARRAY_SIZE),
-    QUERY(CL_DEVICE_MAX_PARAMETER_SIZE),
-    QUERY(CL_DEVICE_PROFILING_TIMER_RESOLUTION),
-    QUERY(CL_DEVICE_PRINTF_BUFFER_SIZE),
+    QUERY(CL_DEVICE_MAX_WORK_GROUP_SIZE),        QUERY(CL_DEVICE_MAX_WORK_ITEM_SIZES),
+    QUERY(CL_DEVICE_IMAGE2D_MAX_WIDTH),          QUERY(CL_DEVICE_IMAGE2D_MAX_HEIGHT),
+    QUERY(CL_DEVICE_IMAGE3D_MAX_WIDTH),          QUERY(CL_DEVICE_IMAGE3D_MAX_HEIGHT),
+    QUERY(CL_DEVICE_IMAGE3D_MAX_DEPTH),          QUERY(CL_DEVICE_IMAGE_MAX_BUFFER_SIZE),
+    QUERY(CL_DEVICE_IMAGE_MAX_ARRAY_SIZE),       QUERY(CL_DEVICE_MAX_PARAMETER_SIZE),
+    QUERY(CL_DEVICE_PROFILING_TIMER_RESOLUTION), QUERY(CL_DEVICE_PRINTF_BUFFER_SIZE),
 };
 #undef QUERY
 
@@ -115,7 +108,8 @@ void append_numbers(std::vector<DeviceAttribute>& attributes, cl_device_id devic
 }  // namespace
 
 std::string device_text(cl_device_id device, cl_device_info question) {
-  return std::string(trimmed(query_text([&](auto... rest) { return clGetDeviceInfo(device, question, rest...); })));
+  return std::string(
+      trimmed(query_text([&](auto... rest) { return clGetDeviceInfo(device, question, rest...); })));
 }
 
 std::vector<DeviceAttribute> opencl_attributes(cl_device_id device) {

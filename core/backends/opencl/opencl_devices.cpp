@@ -52,7 +52,8 @@ std::vector<cl_platform_id> find_platforms() {
 DeviceSpec describe(cl_platform_id platform, cl_device_id device, std::size_t number) {
   auto sides = device_numbers<std::size_t>(device, CL_DEVICE_MAX_WORK_ITEM_SIZES);
   sides.resize(kAxes.size(), 1);
-  const auto local_bytes = static_cast<std::uint32_t>(device_number<cl_ulong>(device, CL_DEVICE_LOCAL_MEM_SIZE));
+  const auto local_bytes =
+      static_cast<std::uint32_t>(device_number<cl_ulong>(device, CL_DEVICE_LOCAL_MEM_SIZE));
   DeviceSpec spec{
       .id = fmt::format("{}:{}", id_prefix(Api::OpenCl), number),
       .name = device_text(device, CL_DEVICE_NAME),

@@ -18,6 +18,22 @@ OwnedCl<Handle> created(cl_int (*release)(Handle), std::string_view action, cons
   return owned;
 }
 
+/// clCompileProgram takes headers by name, but PoCL caches only what clBuildProgram builds, and without the
+/// cache every start takes a second longer.
+std::string with_headers_inlined(const ProgramSource& source) {
+  std::string text = fmt::format("#line 1 {:?}\n", source.main.name);
+  for (std::size_t next_line = 2; const std::string_view line : split(source.main.text, '\n')) {
+    const auto header = std::ranges::find_if(source.headers, [&](const SourceFile& candidate) {
+      return trimmed(line) == fmt::format("#include \"{}\"", candidate.name);
+    });
+    text += header == source.headers.end() ? fmt::format("{}\n", line)
+                                           : fmt::format("#line 1 {:?}\n{}\n#line {} {:?}\n", header->name,
+                                                         header->text, next_line, source.main.name);
+    ++next_line;
+  }
+  return text;
+}
+
 class OpenClBuffer final : public DeviceBuffer {
  public:
   OpenClBuffer(cl_context context, cl_command_queue queue, std::uint64_t bytes)
@@ -41,9 +57,9 @@ class OpenClBuffer final : public DeviceBuffer {
     check_opencl(clFinish(queue_), "copy to the device");
   }
   void read(std::uint64_t offset, std::span<std::byte> bytes) const override {
-    check_opencl(
-        clEnqueueReadBuffer(queue_, handle(), CL_TRUE, offset, bytes.size(), bytes.data(), 0, nullptr, nullptr),
-        "copy from the device");
+    check_opencl(clEnqueueReadBuffer(queue_, handle(), CL_TRUE, offset, bytes.size(), bytes.data(), 0,
+                                     nullptr, nullptr),
+                 "copy from the device");
   }
   cl_mem handle() const { return memory_.get(); }
 
@@ -135,24 +151,16 @@ class OpenClDriver final : public Driver {
 
   std::unique_ptr<DeviceProgram> compile(const ProgramSource& source,
                                          std::span<const std::string> kernels) override {
-    std::vector<OwnedCl<cl_program>> owned_headers;
-    std::vector<cl_program> headers;
-    std::vector<const char*> header_names;
-    for (const SourceFile& header : source.headers) {
-      headers.push_back(owned_headers.emplace_back(program_from(header)).get());
-      header_names.push_back(header.name.c_str());
-    }
-    const OwnedCl<cl_program> owned_unit = program_from(source.main);
-    cl_program unit = owned_unit.get();
-    const cl_int compiled =
-        clCompileProgram(unit, 1, &device_.handle, runs_ptx() ? "-DWARPGLASS_INLINE_PTX" : "",
-                         static_cast<cl_uint>(headers.size()), headers.empty() ? nullptr : headers.data(),
-                         headers.empty() ? nullptr : header_names.data(), nullptr, nullptr);
-    if (compiled != CL_SUCCESS) throw Error("{} did not compile:\n{}", source.main.name, build_log(unit));
-    const auto linked = created(clReleaseProgram, "link " + source.main.name, [&](cl_int* status) {
-      return clLinkProgram(context_.get(), 1, &device_.handle, "", 1, &unit, nullptr, nullptr, status);
+    const std::string text = with_headers_inlined(source);
+    const char* start = text.c_str();
+    const auto program = created(clReleaseProgram, "read " + source.main.name, [&](cl_int* status) {
+      return clCreateProgramWithSource(context_.get(), 1, &start, nullptr, status);
     });
-    return std::make_unique<OpenClProgram>(queue_.get(), linked.get(), kernels);
+    const char* options = runs_ptx() ? "-DWARPGLASS_INLINE_PTX" : "";
+    if (clBuildProgram(program.get(), 1, &device_.handle, options, nullptr, nullptr) != CL_SUCCESS) {
+      throw Error("{} did not compile:\n{}", source.main.name, build_log(program.get()));
+    }
+    return std::make_unique<OpenClProgram>(queue_.get(), program.get(), kernels);
   }
 
   std::unique_ptr<DeviceBuffer> allocate(std::uint64_t bytes) override {
@@ -160,13 +168,6 @@ class OpenClDriver final : public Driver {
   }
 
  private:
-  OwnedCl<cl_program> program_from(const SourceFile& file) const {
-    const char* text = file.text.c_str();
-    return created(clReleaseProgram, "read " + file.name, [&](cl_int* status) {
-      return clCreateProgramWithSource(context_.get(), 1, &text, nullptr, status);
-    });
-  }
-
   std::string build_log(cl_program program) const {
     return std::string(trimmed(query_text([&](auto... rest) {
       return clGetProgramBuildInfo(program, device_.handle, CL_PROGRAM_BUILD_LOG, rest...);

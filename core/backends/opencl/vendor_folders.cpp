@@ -2,7 +2,8 @@
 
 namespace warpglass {
 
-void merge_vendor_folders(std::span<const std::filesystem::path> folders, const std::filesystem::path& merged) {
+void merge_vendor_folders(std::span<const std::filesystem::path> folders,
+                          const std::filesystem::path& merged) {
   for (const std::filesystem::path& folder : folders) {
     // A missing folder and a name that is taken are both ordinary.
     std::error_code ignored;

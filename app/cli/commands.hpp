@@ -1,0 +1,41 @@
+#pragma once
+
+#include "app/cli/launch_options.hpp"
+#include "app/cli/output.hpp"
+
+// Each command throws what it cannot do, and the command line reports that with status 2.
+namespace warpglass {
+
+ExitStatus devices_command(bool json);
+
+struct RunOptions {
+  LaunchOptions launch;
+  std::vector<std::string> dumps;
+  bool threads = false;
+  std::optional<std::string> csv_file;
+};
+ExitStatus run_command(const RunOptions& options, bool json);
+
+struct OccupancyOptions {
+  std::string gpu;
+  std::string block;
+  std::string registers = "32";
+  std::string shared_bytes = "0";
+  std::optional<std::string> grid;
+};
+ExitStatus occupancy_command(const OccupancyOptions& options, bool json);
+
+struct RenderOptions {
+  LaunchOptions launch;
+  bool source_given = false;
+  std::string view = "threads";
+  std::string output;
+  std::string size = "1600x900";
+  std::optional<std::string> colour;
+  std::optional<std::string> label;
+  std::optional<std::string> gpu;
+  std::optional<std::string> registers;
+};
+ExitStatus render_command(const RenderOptions& options, bool json);
+
+}  // namespace warpglass

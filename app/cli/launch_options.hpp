@@ -1,0 +1,23 @@
+#pragma once
+
+#include "app/session/launch_form.hpp"
+
+namespace warpglass {
+
+/// The options that state a launch, as they were typed.
+struct LaunchOptions {
+  std::string source = "thread-id";
+  std::optional<std::string> kernel;
+  std::optional<std::string> grid;
+  std::optional<std::string> block;
+  std::optional<std::string> data;
+  std::optional<std::string> shared_bytes;
+  std::vector<std::string> arguments;
+  std::string device;
+  double timeout_seconds = kDefaultTimeoutSeconds;
+};
+
+/// Throws if an option is malformed. Without --grid, a grid covers the data if there is any.
+LaunchForm form_from(const LaunchOptions& options);
+
+}  // namespace warpglass

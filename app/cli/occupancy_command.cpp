@@ -1,0 +1,74 @@
+#include "app/cli/commands.hpp"
+#include "app/views/occupancy/occupancy_text.hpp"
+#include "core/model/profiles.hpp"
+#include "core/model/text.hpp"
+#include "core/worker/discovery.hpp"
+
+namespace warpglass {
+namespace {
+
+DeviceSpec find_gpu(const std::string& id) {
+  // A profile needs no worker, so scripts that sweep thousands of cases start none.
+  const DeviceCatalog profiles{.profiles = load_profiles()};
+  if (const DeviceSpec* profile = find_device(profiles, id)) return *profile;
+  return choose_device_or_profile(discover_devices(local_worker()), id);
+}
+
+Json occupancy_report(const DeviceSpec& gpu, const Occupancy& occupancy) {
+  Json report = json_report();
+  report["provenance"] = provenance_name(Provenance::Modelled);
+  report["gpu"] = {{"id", gpu.id}, {"name", gpu.name}};
+  report["blocks_per_sm"] = occupancy.blocks_per_sm;
+  report["limiter"] = resource_name(occupancy.limiters.front());
+  report["warps_per_sm"] = occupancy.warps_per_sm;
+  report["max_warps_per_sm"] = occupancy.max_warps_per_sm;
+  report["occupancy"] = occupied_fraction(occupancy);
+  for (const SmResource resource : kSmResources) {
+    const auto allowed = use_of(occupancy, resource).blocks_allowed;
+    report["blocks_allowed"][std::string(resource_name(resource))] = allowed ? Json(*allowed) : Json();
+  }
+  return report;
+}
+
+}  // namespace
+
+ExitStatus occupancy_command(const OccupancyOptions& options, bool json) {
+  const std::uint64_t threads = volume(parse_extent(options.block, "--block"));
+  if (threads > UINT32_MAX) throw Error("--block {} has more threads than fit in 32 bits.", options.block);
+  const BlockNeeds needs{.threads = static_cast<std::uint32_t>(threads),
+                         .registers_per_thread = parse_count(options.registers, "--registers"),
+                         .shared_bytes = parse_count(options.shared_bytes, "--shared-bytes")};
+  const std::uint64_t grid_blocks = options.grid ? volume(parse_extent(*options.grid, "--grid")) : 1;
+  if (grid_blocks == 0 || grid_blocks == UINT64_MAX)
+    throw Error("--grid needs at least 1 block, and fewer than 2^64.");
+  const DeviceSpec gpu = find_gpu(options.gpu);
+  const Occupancy occupancy = compute_occupancy(gpu, needs);
+  const Waves waves = compute_waves(grid_blocks, occupancy.blocks_per_sm, gpu.sm_count);
+  const bool fits = occupancy.blocks_per_sm > 0;
+
+  if (json) {
+    Json report = occupancy_report(gpu, occupancy);
+    if (!fits) report["reason"] = why_nothing_fits(gpu, needs, occupancy);
+    if (fits && options.grid) {
+      report["waves"] = {{"blocks_per_wave", waves.blocks_per_wave},
+                         {"full", waves.full_waves},
+                         {"tail_blocks", waves.tail_blocks}};
+    }
+    print_json(report);
+    return ExitStatus::Fine;
+  }
+  const Explanation explanation = explain_occupancy(gpu, needs, occupancy);
+  fmt::print("{}, modelled. {}\n", gpu.name, explanation.sentence);
+  if (!fits) {
+    fmt::print("  {}\n", why_nothing_fits(gpu, needs, occupancy));
+    return ExitStatus::Fine;
+  }
+  for (const std::string& formula : explanation.formulas) fmt::print("  {}\n", formula);
+  if (options.grid) {
+    fmt::print("  {} of {}, and a tail of {}\n", counted(waves.full_waves, "full wave"),
+               counted(waves.blocks_per_wave, "block"), grouped(waves.tail_blocks));
+  }
+  return ExitStatus::Fine;
+}
+
+}  // namespace warpglass

@@ -1,0 +1,26 @@
+#pragma once
+
+#include <fmt/format.h>
+
+#include <cstdint>
+
+#include "core/model/json.hpp"
+
+namespace warpglass {
+
+enum class ExitStatus : std::uint8_t {
+  Fine = 0,
+  Failed = 1,    ///< An error finding or a failed verification.
+  CannotRun = 2  ///< Bad usage, an unreadable file, a compile error, or no working device.
+};
+
+/// The object that a command's `--json` output starts from.
+inline Json json_report() {
+  return {{"schema", 1}};
+}
+
+inline void print_json(const Json& report) {
+  fmt::print("{}\n", json_text(report));
+}
+
+}  // namespace warpglass

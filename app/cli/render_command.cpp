@@ -1,0 +1,109 @@
+#include "app/cli/commands.hpp"
+#include "app/shell/gui_context.hpp"
+#include "app/shell/offscreen.hpp"
+#include "app/shell/workbench.hpp"
+#include "core/model/text.hpp"
+
+namespace warpglass {
+namespace {
+
+constexpr int kFramesToSettle = 3;
+
+std::size_t position_of(std::string_view key, const std::vector<Option>& options, std::string_view flag) {
+  std::string keys;
+  for (std::size_t i = 0; i < options.size(); ++i) {
+    if (options[i].key == key) return i;
+    keys += (i == 0 ? "" : ", ") + options[i].key;
+  }
+  throw Error("{} must be one of {}, not \"{}\".", flag, keys, key);
+}
+
+struct View {
+  Lab lab = Lab::Threads;
+  PictureKind picture = PictureKind::Grid;
+  ThreadStyle style;
+};
+
+View parse_view(const RenderOptions& options) {
+  std::vector<Option> views = picture_options();
+  const std::size_t pictures = views.size();
+  views.insert(views.end(), {{"occupancy"}, {"devices"}});
+  const std::size_t position = position_of(options.view, views, "--view");
+  View view;
+  if (position < pictures) {
+    view.picture = static_cast<PictureKind>(position);
+  } else {
+    view.lab = position == pictures ? Lab::Occupancy : Lab::Devices;
+  }
+  const auto quantity = [](const std::string& key, std::string_view flag) {
+    return static_cast<ThreadQuantity>(position_of(key, thread_quantity_options(), flag));
+  };
+  if (options.colour) view.style.colour = quantity(*options.colour, "--colour");
+  if (options.label) view.style.label = quantity(*options.label, "--label");
+  return view;
+}
+
+void ask_occupancy(OccupancyQuestion& question, const RenderOptions& options, const Trace* trace) {
+  const LaunchOptions& launch = options.launch;
+  if (trace != nullptr && options.source_given) adopt_launch(question, *trace);
+  const auto count_of = [](const std::string& text, std::string_view flag) {
+    return static_cast<std::uint32_t>(std::min<std::uint64_t>(volume(parse_extent(text, flag)), UINT32_MAX));
+  };
+  if (launch.block) question.needs.threads = count_of(*launch.block, "--block");
+  if (launch.grid) question.grid_blocks = count_of(*launch.grid, "--grid");
+  if (launch.shared_bytes) question.needs.shared_bytes = parse_count(*launch.shared_bytes, "--shared-bytes");
+  if (options.registers) question.needs.registers_per_thread = parse_count(*options.registers, "--registers");
+  question.gpu = options.gpu.value_or("");
+}
+
+}  // namespace
+
+ExitStatus render_command(const RenderOptions& options, bool json) {
+  const View view = parse_view(options);
+  const PixelSize size = parse_pixel_size(options.size);
+  const LaunchForm form = form_from(options.launch);
+  if (view.picture != PictureKind::Grid && !form.example->records_threads) {
+    throw Error("{} does not record its threads, so it has no {} view.", form.example->name, options.view);
+  }
+  Session session(local_worker(), form, options.launch.device, [] {});
+  const Offscreen canvas(size);
+  const GuiContext gui;
+  Workbench workbench(session);
+  session.wait_until_idle();
+  if (!options.launch.device.empty()) choose_device(session.catalog(), options.launch.device);
+  if (options.gpu) choose_device_or_profile(session.catalog(), *options.gpu);
+
+  const std::optional<ShownLaunch>& shown = session.shown();
+  Json report = json_report();
+  if (const Notice* notice = session.notice(); view.lab == Lab::Threads && !shown && notice != nullptr) {
+    if (!notice->finding) throw Error("{}", notice->body);
+    report["findings"] = {*notice->finding};
+    if (json) print_json(report);
+    fmt::print(stderr, "warpglass: {}\n", notice->finding->message);
+    return ExitStatus::Failed;
+  }
+
+  workbench.open(view.lab);
+  workbench.threads().show(view.picture);
+  workbench.threads().style() = view.style;
+  workbench.threads().live_pane().step = HostStep::Check;
+  workbench.devices().compare_with(options.gpu.value_or(""));
+  ask_occupancy(workbench.occupancy().question(), options, shown ? &shown->result->trace : nullptr);
+  for (int frame = 0; frame < kFramesToSettle; ++frame) {
+    canvas.prepare_frame();
+    workbench.build_frame();
+    GuiContext::paint();
+  }
+  canvas.save_png(options.output);
+
+  report["output"] = options.output;
+  report["view"] = options.view;
+  report["size"] = {size.width, size.height};
+  report["texts"] = workbench.ui().transcript().texts;
+  if (json) print_json(report);
+  const bool wrong = view.lab == Lab::Threads && shown && shown->result->verification &&
+                     shown->result->verification->wrong > 0;
+  return wrong ? ExitStatus::Failed : ExitStatus::Fine;
+}
+
+}  // namespace warpglass

@@ -1,0 +1,111 @@
+#include <fmt/format.h>
+
+#include <cmath>
+
+#include "app/cli/run_report.hpp"
+#include "core/analysis/coverage.hpp"
+
+namespace warpglass {
+namespace {
+
+Json summary(const LaunchResult& result, const LaunchForm& form) {
+  const Trace& trace = result.trace;
+  const LaunchConfig& launch = trace.request.launch;
+  Json report = json_report();
+  report["provenance"] = provenance_name(trace.provenance);
+  report["device"] = {{"id", trace.device.id}, {"name", trace.device.name}};
+  report["findings"] = trace.findings;
+  report["launches"] = Json::array();
+  if (!trace.times) return report;
+
+  report["launches"].push_back({{"id", 0},
+                                {"parent", nullptr},
+                                {"depth", 0},
+                                {"kernel", trace.request.kernel},
+                                {"grid", launch.grid},
+                                {"block", launch.block},
+                                {"parent_block", nullptr},
+                                {"parent_thread", nullptr}});
+  report["times_ms"] = {{"compile", trace.times->compile_ms},
+                        {"copy_in", trace.times->copy_in_ms},
+                        {"launch", trace.times->kernel_ms},
+                        {"copy_out", trace.times->copy_out_ms}};
+  if (result.verification) {
+    report["times_ms"]["check"] = result.verification->elapsed_ms;
+    report["verified"] = result.verification->wrong == 0;
+    report["wrong_elements"] = result.verification->wrong;
+  }
+  if (trace.resources) {
+    report["resources"] = {{"registers", trace.resources->registers},
+                           {"static_shared_bytes", trace.resources->static_shared_bytes}};
+  }
+  if (form.data) {
+    const Coverage coverage = compute_coverage(launch, *form.data);
+    report["data"] = {{"size", *form.data},
+                      {"surplus_threads", coverage.surplus_threads},
+                      {"uncovered_elements", coverage.uncovered_elements}};
+  }
+  if (const auto& log = trace.thread_log) {
+    report["thread_log"] = {{"block_stride", log->block_stride},
+                            {"blocks", log->blocks.size()},
+                            {"threads", log->threads.size()},
+                            {"clock_step_ns", log->has_times ? Json(log->clock_step_ns) : Json()}};
+  }
+  return report;
+}
+
+std::string number_or_null(bool known, std::uint64_t value) {
+  return known ? std::to_string(value) : "null";
+}
+
+void print_threads(const ThreadLog& log) {
+  fmt::print(",\"threads\":[");
+  fmt::memory_buffer text;
+  const char* separator = "";
+  for (std::size_t slot = 0; slot < log.blocks.size(); ++slot) {
+    const BlockRecord& block = log.blocks[slot];
+    text.clear();
+    for (const ThreadRecord& thread : threads_of_slot(log, slot)) {
+      fmt::format_to(
+          fmt::appender(text),
+          R"({}{{"block":[{},{},{}],"thread":[{},{},{}],"global_id":{},"warp":{},"lane":{},"sm":{},)"
+          R"("start_ns":{},"block_start_order":{}}})",
+          std::exchange(separator, ","), block.index.x, block.index.y, block.index.z, thread.x, thread.y,
+          thread.z, thread.global_id, number_or_null(log.has_warps, thread.warp),
+          number_or_null(log.has_warps, thread.lane), number_or_null(log.has_sms, thread.sm),
+          number_or_null(log.has_times, block.start_ns + thread.start_delay_ns), block.start_order);
+    }
+    fmt::print("{}", std::string_view(text.data(), text.size()));
+  }
+  fmt::print("]");
+}
+
+void print_buffers(const Trace& trace, const std::vector<std::string>& names) {
+  fmt::print(",\"buffers\":{{");
+  const char* separator = "";
+  for (const Buffer& buffer : trace.buffers) {
+    if (std::ranges::count(names, buffer.name) == 0) continue;
+    fmt::print("{}{}:[", std::exchange(separator, ","), json_text(buffer.name));
+    for (std::size_t i = 0; i < element_count(buffer.shape); ++i) {
+      // JSON has no NaN or infinity.
+      fmt::print("{}{}", i == 0 ? "" : ",",
+                 std::isfinite(value_at(buffer, i)) ? element_text(buffer.type, buffer.contents, i) : "null");
+    }
+    fmt::print("]");
+  }
+  fmt::print("}}");
+}
+
+}  // namespace
+
+void print_run_json(const LaunchResult& result, const LaunchForm& form, const RunOptions& options) {
+  // The long arrays are printed as they are read: as JSON values they would take gigabytes.
+  std::string open_object = json_text(summary(result, form));
+  open_object.pop_back();
+  fmt::print("{}", open_object);
+  if (options.threads && result.trace.thread_log) print_threads(*result.trace.thread_log);
+  if (!options.dumps.empty()) print_buffers(result.trace, options.dumps);
+  fmt::print("}}\n");
+}
+
+}  // namespace warpglass

@@ -1,0 +1,76 @@
+#include <fmt/format.h>
+
+#include "app/cli/run_report.hpp"
+#include "core/analysis/coverage.hpp"
+#include "core/analysis/launch_code.hpp"
+#include "core/model/text.hpp"
+
+namespace warpglass {
+namespace {
+
+void print_threads(const ThreadLog& log, const LaunchConfig& launch) {
+  constexpr std::string_view kRow = "{:>16} {:>14} {:>12} {:>5} {:>5} {:>5} {:>10}\n";
+  const auto if_known = [](bool known, std::uint64_t value) { return known ? std::to_string(value) : "-"; };
+  fmt::print(kRow, "block", "thread", "global ID", "warp", "lane", "SM", "start ns");
+  for (std::size_t slot = 0; slot < log.blocks.size(); ++slot) {
+    const BlockRecord& block = log.blocks[slot];
+    for (const ThreadRecord& thread : threads_of_slot(log, slot)) {
+      fmt::print(kRow, index_text(block.index, launch.grid), index_text(thread_index(thread), launch.block),
+                 thread.global_id, if_known(log.has_warps, thread.warp), if_known(log.has_warps, thread.lane),
+                 if_known(log.has_sms, thread.sm),
+                 if_known(log.has_times, block.start_ns + thread.start_delay_ns));
+    }
+  }
+}
+
+void print_summary(const LaunchResult& result, const LaunchForm& form, const StepTimes& times) {
+  const Trace& trace = result.trace;
+  const LaunchConfig& launch = trace.request.launch;
+  const auto time = [](double milliseconds) { return duration_text(milliseconds * 1e6); };
+  fmt::print("{}, {} on {} ({})\n", cuda_launch_head(trace.request.kernel, launch),
+             provenance_name(trace.provenance), trace.device.id, trace.device.name);
+  fmt::print("  {} of {}: {}\n", counted(volume(launch.grid), "block"), grouped(volume(launch.block)),
+             counted(thread_count(launch), "thread"));
+  if (form.data) {
+    const Coverage coverage = compute_coverage(launch, *form.data);
+    fmt::print("  data {}: {}, {} without a thread\n", extent_text(*form.data),
+               counted(coverage.surplus_threads, "surplus thread"),
+               counted(coverage.uncovered_elements, "element"));
+  }
+  if (const auto& log = trace.thread_log; log && log->block_stride > 1) {
+    fmt::print("  sampled: 1 block in {} kept records\n", grouped(log->block_stride));
+  }
+  fmt::print("  compile {}", time(times.compile_ms));
+  if (!trace.buffers.empty()) fmt::print(", copy in {}", time(times.copy_in_ms));
+  fmt::print(", launch {}", time(times.kernel_ms));
+  if (!trace.buffers.empty()) fmt::print(", copy out {}", time(times.copy_out_ms));
+  if (const auto& check = result.verification) {
+    fmt::print(", check {}\n  {} of {} equal the CPU's", time(check->elapsed_ms),
+               grouped(check->checked - check->wrong), counted(check->checked, "result"));
+    if (check->wrong > 0) fmt::print("; the first wrong one is element {}", check->first_wrong);
+  }
+  fmt::print("\n");
+}
+
+}  // namespace
+
+void print_run_text(const LaunchResult& result, const LaunchForm& form, const RunOptions& options) {
+  const Trace& trace = result.trace;
+  if (trace.times) print_summary(result, form, *trace.times);
+  for (const Finding& finding : trace.findings) {
+    const Json named = finding;
+    fmt::print("{} [{}]: {}\n", named.at("severity").get<std::string>(), named.at("kind").get<std::string>(),
+               finding.message);
+  }
+  if (options.threads && trace.thread_log) print_threads(*trace.thread_log, trace.request.launch);
+  for (const Buffer& buffer : trace.buffers) {
+    if (std::ranges::count(options.dumps, buffer.name) == 0) continue;
+    fmt::print("{} =\n", buffer.name);
+    for (std::size_t i = 0; i < element_count(buffer.shape); ++i) {
+      fmt::print("{}{}", element_text(buffer.type, buffer.contents, i),
+                 (i + 1) % buffer.shape.columns == 0 ? "\n" : " ");
+    }
+  }
+}
+
+}  // namespace warpglass

@@ -1,0 +1,89 @@
+#include "app/session/launch_runner.hpp"
+
+namespace warpglass {
+namespace {
+
+constexpr std::chrono::milliseconds kIdleCheckInterval{500};
+/// Abandoning a kernel costs a new worker, which pays only once the kernel has run about this long.
+constexpr double kSupersedeAfterMs = 1000;
+
+}  // namespace
+
+LaunchRunner::LaunchRunner(WorkerOptions options, std::function<void()> wake)
+    : options_(std::move(options)),
+      wake_(std::move(wake)),
+      thread_([this](const std::stop_token& stop) { work(stop); }) {}
+
+void LaunchRunner::submit(LaunchJob job) {
+  const std::scoped_lock lock(mutex_);
+  pending_ = std::move(job);
+  job_arrived_.notify_one();
+}
+
+void LaunchRunner::cancel() {
+  const std::scoped_lock lock(mutex_);
+  pending_.reset();
+  cancel_requested_ = active_;
+}
+
+LaunchRunner::Report LaunchRunner::take_report() {
+  const std::scoped_lock lock(mutex_);
+  return {.events = std::exchange(events_, {}), .busy = active_ || pending_};
+}
+
+bool LaunchRunner::should_abandon(const std::stop_token& stop) {
+  const std::scoped_lock lock(mutex_);
+  const bool slow = kernel_running_ && kernel_running_->elapsed_ms() > kSupersedeAfterMs;
+  return stop.stop_requested() || cancel_requested_ ||
+         (pending_ && (slow || pending_->device.id != active_device_));
+}
+
+std::optional<RunnerEvent> LaunchRunner::run(const LaunchJob& job) {
+  active_device_ = job.device.id;
+  kernel_running_.reset();
+  try {
+    WorkerClient& client = clients_.try_emplace(job.device.id, options_, job.device).first->second;
+    Trace trace = client.run(job.request, [this](Stage stage) {
+      kernel_running_ = stage == Stage::Running ? std::optional(Stopwatch{}) : std::nullopt;
+    });
+    return LaunchFinished{
+        .form = job.form,
+        .result = std::make_shared<LaunchResult>(analyse(*job.form.example, std::move(trace)))};
+  } catch (const WorkerCancelled&) {
+    return {};
+  } catch (const std::exception& problem) {
+    return LaunchFailed{problem.what()};
+  }
+}
+
+std::optional<RunnerEvent> LaunchRunner::revive_idle_workers() {
+  try {
+    for (auto& [id, client] : clients_) {
+      if (auto obituary = client.revive()) return WorkerReplaced{std::move(*obituary)};
+    }
+    return {};
+  } catch (const std::exception& problem) {
+    return LaunchFailed{problem.what()};
+  }
+}
+
+void LaunchRunner::work(const std::stop_token& stop) {
+  options_.cancelled = [this, stop] { return should_abandon(stop); };
+  std::unique_lock lock(mutex_);
+  while (!stop.stop_requested()) {
+    job_arrived_.wait_for(lock, stop, kIdleCheckInterval, [this] { return pending_.has_value(); });
+    const std::optional<LaunchJob> job = std::exchange(pending_, std::nullopt);
+    active_ = job.has_value();
+    cancel_requested_ = false;
+    lock.unlock();
+    std::optional<RunnerEvent> event = job ? run(*job) : revive_idle_workers();
+    lock.lock();
+    active_ = false;
+    if (event || job) {
+      if (event) events_.push_back(std::move(*event));
+      wake_();
+    }
+  }
+}
+
+}  // namespace warpglass

@@ -1,0 +1,89 @@
+#pragma once
+
+#include <future>
+
+#include "app/session/launch_runner.hpp"
+#include "core/model/device_catalog.hpp"
+
+namespace warpglass {
+
+struct Selection {
+  Index3 block;
+  Index3 thread;
+
+  bool operator==(const Selection&) const = default;
+};
+
+/// A finished launch on screen. Every picture of it shares the one selection.
+struct ShownLaunch {
+  std::shared_ptr<const LaunchResult> result;
+  std::optional<Dim3> data;
+  Selection selection;
+};
+
+/// Why the picture is not of the launch in the form, or news about the worker.
+struct Notice {
+  enum class Kind : std::uint8_t { InvalidInput, RunFailed, News };
+
+  Kind kind = Kind::News;
+  std::string title;
+  std::string body;
+  std::optional<LaunchConfig> fix;
+  std::string fix_label;
+  std::optional<Finding>
+      finding;  ///< If the fault lies with the launch and not with the device or the input.
+};
+
+/// What the window is about: the devices, the launch being edited and its last good result.
+/// It knows nothing of drawing, and only `wait_until_idle` waits on a device.
+class Session {
+ public:
+  /// An empty `device_id` means the default. `wake` is called from other threads when `update` has work.
+  Session(const WorkerOptions& options, LaunchForm form, std::string device_id,
+          const std::function<void()>& wake);
+
+  /// Takes in what has finished since the last call.
+  void update();
+  /// For commands, which have no window to keep alive.
+  void wait_until_idle();
+  bool busy() const { return !catalog_ready_ || busy_since_.has_value(); }
+  double busy_ms() const { return busy_since_ ? busy_since_->elapsed_ms() : 0; }
+
+  /// Holds only the profiles until the devices have been found.
+  const DeviceCatalog& catalog() const { return catalog_; }
+  bool catalog_ready() const { return catalog_ready_; }
+  const DeviceSpec* device() const;
+  void select_device(std::string id);
+
+  const LaunchForm& form() const { return form_; }
+  /// Runs the new form if it is valid. If not, explains why and leaves the picture.
+  void edit(LaunchForm form);
+  void run_again();
+  void cancel();
+
+  const Notice* notice() const;
+  void dismiss_news() { run_notice_.reset(); }
+
+  std::optional<ShownLaunch>& shown() { return shown_; }
+  std::optional<ShownLaunch>& pinned() { return pinned_; }
+
+ private:
+  void launch(bool even_if_unchanged);
+  void accept(const LaunchFinished& finished);
+
+  DeviceCatalog catalog_;
+  bool catalog_ready_ = false;
+  std::string device_id_;
+  LaunchForm form_;
+  std::optional<Notice> input_notice_;
+  std::optional<Notice> run_notice_;
+  std::optional<ShownLaunch> shown_;
+  std::optional<ShownLaunch> pinned_;
+  std::optional<Stopwatch> busy_since_;
+
+  LaunchRunner runner_;
+  std::future<DeviceCatalog> discovered_;
+  std::jthread discovery_;
+};
+
+}  // namespace warpglass

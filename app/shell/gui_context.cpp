@@ -1,0 +1,44 @@
+#include "app/shell/gui_context.hpp"
+
+#include <imgui.h>
+#include <imgui_impl_opengl3.h>
+#include <implot.h>
+
+#include "core/model/error.hpp"
+
+namespace warpglass {
+
+GuiContext::GuiContext() {
+  ImGui::CreateContext();
+  ImGuiIO& io = ImGui::GetIO();
+  io.IniFilename = nullptr;
+  io.LogFilename = nullptr;
+  // A blinking cursor would need frames while nothing happens.
+  io.ConfigInputTextCursorBlink = false;
+  if (!ImGui_ImplOpenGL3_Init("#version 150")) {
+    ImGui::DestroyContext();
+    throw Error("OpenGL 3.2 could not be started.");
+  }
+  ImPlot::CreateContext();
+}
+
+GuiContext::~GuiContext() {
+  ImPlot::DestroyContext();
+  ImGui_ImplOpenGL3_Shutdown();
+  ImGui::DestroyContext();
+}
+
+void GuiContext::begin_frame() {
+  ImGui_ImplOpenGL3_NewFrame();
+  ImGui::NewFrame();
+}
+
+void GuiContext::end_frame() {
+  ImGui::Render();
+}
+
+void GuiContext::paint() {
+  ImGui_ImplOpenGL3_RenderDrawData(ImGui::GetDrawData());
+}
+
+}  // namespace warpglass

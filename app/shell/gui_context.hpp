@@ -1,0 +1,19 @@
+#pragma once
+
+namespace warpglass {
+
+/// ImGui's and ImPlot's contexts with their OpenGL renderer. An OpenGL context must be current throughout.
+class GuiContext {
+ public:
+  GuiContext();
+  ~GuiContext();
+  GuiContext(const GuiContext&) = delete;
+  GuiContext& operator=(const GuiContext&) = delete;
+
+  static void begin_frame();
+  /// Turns the frame into draw commands: the last of the CPU's work.
+  static void end_frame();
+  static void paint();
+};
+
+}  // namespace warpglass

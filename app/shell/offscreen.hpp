@@ -1,0 +1,31 @@
+#pragma once
+
+#include <filesystem>
+
+#include "app/shell/pixel_size.hpp"
+
+namespace warpglass {
+
+/// A current OpenGL context that draws into memory, through EGL, with no display.
+class Offscreen {
+ public:
+  /// Throws, saying what to install, if no EGL driver can do it.
+  explicit Offscreen(PixelSize size);
+  ~Offscreen();
+  Offscreen(const Offscreen&) = delete;
+  Offscreen& operator=(const Offscreen&) = delete;
+
+  /// Does for ImGui what a window's backend would before each frame.
+  void prepare_frame() const;
+  /// Returns when everything painted so far is in pixels.
+  static void finish();
+  void save_png(const std::filesystem::path& path) const;
+
+ private:
+  bool try_display(void* display);
+
+  PixelSize size_;
+  void* display_ = nullptr;
+};
+
+}  // namespace warpglass

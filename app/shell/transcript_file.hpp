@@ -1,0 +1,17 @@
+#pragma once
+
+#include <filesystem>
+
+#include "app/widgets/ui.hpp"
+
+namespace warpglass {
+
+struct FrameStatus {
+  std::uint64_t number = 0;
+  bool settled = false;  ///< No launch is under way, and no further frame is due without input.
+};
+
+/// The frame's texts and controls as JSON, for a program that drives the window.
+void write_transcript(const std::filesystem::path& path, const Transcript& transcript, FrameStatus status);
+
+}  // namespace warpglass

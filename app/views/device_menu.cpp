@@ -1,0 +1,28 @@
+#include "app/views/device_menu.hpp"
+
+#include "app/widgets/controls.hpp"
+
+namespace warpglass {
+
+std::string device_label(const DeviceSpec& device) {
+  return is_profile(device) ? device.name + " (profile)" : device.id + "  " + device.name;
+}
+
+const DeviceSpec& default_profile(const DeviceCatalog& catalog) {
+  return choose_device_or_profile(catalog, "h200");
+}
+
+std::optional<std::string> device_menu(Ui& ui, std::string_view name, Rect box, const DeviceCatalog& catalog,
+                                       const DeviceSpec* current, WithProfiles with_profiles) {
+  std::vector<Option> options;
+  const auto add = [&](const std::vector<DeviceSpec>& devices) {
+    for (const DeviceSpec& device : devices) options.push_back({device.id, device_label(device)});
+  };
+  add(catalog.devices);
+  if (with_profiles == WithProfiles::Yes) add(catalog.profiles);
+  const auto picked = menu(ui, name, box, current != nullptr ? device_label(*current) : "No device", options,
+                           current != nullptr ? current->id : "");
+  return picked ? std::optional(options[*picked].key) : std::nullopt;
+}
+
+}  // namespace warpglass

@@ -1,0 +1,20 @@
+#pragma once
+
+#include "app/widgets/ui.hpp"
+#include "core/model/device_catalog.hpp"
+
+namespace warpglass {
+
+enum class WithProfiles : bool { No, Yes };
+
+/// "cuda:0  NVIDIA H200", or "H200 (profile)".
+std::string device_label(const DeviceSpec& device);
+
+/// What stands in when no device here has SMs.
+const DeviceSpec& default_profile(const DeviceCatalog& catalog);
+
+/// Returns the id picked in this frame. `current` may be null.
+std::optional<std::string> device_menu(Ui& ui, std::string_view name, Rect box, const DeviceCatalog& catalog,
+                                       const DeviceSpec* current, WithProfiles with_profiles);
+
+}  // namespace warpglass

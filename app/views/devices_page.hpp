@@ -1,0 +1,23 @@
+#pragma once
+
+#include "app/session/session.hpp"
+#include "app/widgets/ui.hpp"
+
+namespace warpglass {
+
+/// Two devices or profiles side by side, in CUDA's words and in OpenCL's.
+class DevicesPage {
+ public:
+  void draw(Ui& ui, const Session& session, Rect area);
+
+  /// Puts a device or profile in the right-hand column.
+  void compare_with(std::string id) { ids_[1] = std::move(id); }
+
+ private:
+  std::array<const DeviceSpec*, 2> chosen(const Session& session) const;
+
+  std::array<std::string, 2> ids_;
+  std::string query_;
+};
+
+}  // namespace warpglass

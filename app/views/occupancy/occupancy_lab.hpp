@@ -1,0 +1,32 @@
+#pragma once
+
+#include "app/session/session.hpp"
+#include "app/widgets/ui.hpp"
+#include "core/analysis/occupancy.hpp"
+
+namespace warpglass {
+
+struct OccupancyQuestion {
+  std::string gpu;  ///< A device or profile. Empty for the current device, or a profile if that has no SMs.
+  BlockNeeds needs{.threads = 256, .registers_per_thread = 40};
+  std::uint32_t grid_blocks = 2000;
+};
+
+/// Takes the block and grid of a launch, and its kernel's registers where the device reported them.
+void adopt_launch(OccupancyQuestion& question, const Trace& trace);
+
+class OccupancyLab {
+ public:
+  void draw(Ui& ui, Session& session, Rect area);
+
+  OccupancyQuestion& question() { return question_; }
+
+ private:
+  const DeviceSpec& chosen_gpu(const Session& session) const;
+  void draw_fields(Ui& ui, Session& session, Rect& box);
+
+  OccupancyQuestion question_;
+  std::string typing_error_;
+};
+
+}  // namespace warpglass

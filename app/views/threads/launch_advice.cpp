@@ -1,0 +1,43 @@
+#include "app/views/threads/launch_advice.hpp"
+
+#include "core/analysis/coverage.hpp"
+#include "core/analysis/warps.hpp"
+#include "core/model/text.hpp"
+
+namespace warpglass {
+
+LaunchAdvice advise(const LaunchForm& form, const LaunchResult& result) {
+  const Trace& trace = result.trace;
+  const LaunchConfig& launch = trace.request.launch;
+  LaunchAdvice advice{.after_action = form};
+  const std::uint64_t uncovered = form.data ? compute_coverage(launch, *form.data).uncovered_elements : 0;
+  const std::uint64_t empty_lanes = empty_lanes_per_block(launch.block);
+  const std::string warps = counted(warps_per_block(launch.block), "warp");
+  if (uncovered > 0) {
+    advice.is_warning = true;
+    advice.title = "No thread for " + counted(uncovered, "element");
+    advice.body = "The grid is too small for the data.";
+    advice.action = "Fit the grid to the data";
+    advice.after_action.grid_follows_data = true;
+  } else if (trace.thread_log && trace.thread_log->block_stride > 1) {
+    advice.is_warning = true;
+    advice.title = fmt::format("Sampled: 1 block in {} is shown", grouped(trace.thread_log->block_stride));
+    advice.body = fmt::format("All {} ran; {} kept records.", counted(volume(launch.grid), "block"),
+                              grouped(trace.thread_log->blocks.size()));
+  } else if (empty_lanes > 0) {
+    advice.is_warning = true;
+    advice.title = fmt::format("Each block leaves {} empty", counted(empty_lanes, "lane"));
+    advice.body =
+        fmt::format("An NVIDIA GPU gives {} {} of 32.", counted(volume(launch.block), "thread"), warps);
+    if (const auto block = block_of_whole_warps(launch.block, trace.device.limits.max_threads_per_block)) {
+      advice.action = "Try a block of " + extent_text(*block);
+      advice.after_action.launch.block = *block;
+    }
+  } else {
+    advice.title = "No lane is left empty";
+    advice.body = fmt::format("{} threads fill exactly {} of 32.", grouped(volume(launch.block)), warps);
+  }
+  return advice;
+}
+
+}  // namespace warpglass

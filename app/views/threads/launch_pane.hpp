@@ -1,0 +1,37 @@
+#pragma once
+
+#include "app/views/threads/grid_picture.hpp"
+#include "app/views/threads/records_table.hpp"
+#include "app/views/threads/timeline_picture.hpp"
+#include "app/views/threads/volume_picture.hpp"
+#include "app/views/threads/walkthrough.hpp"
+
+namespace warpglass {
+
+enum class PictureKind : std::uint8_t { Grid, Warps, Volume, Data, Timeline, Records };
+
+/// In the order of `PictureKind`.
+std::vector<Option> picture_options();
+
+/// One launch's half of the Threads lab: the chosen picture, with the state that each picture keeps.
+struct LaunchPane {
+  explicit LaunchPane(std::string pane_name) : name(std::move(pane_name)) {}
+
+  struct Settings {
+    PictureKind kind = PictureKind::Grid;
+    ThreadStyle style;
+    bool has_keys = true;
+    bool has_full_width = true;
+  };
+  void draw(Ui& ui, ShownLaunch& shown, const Settings& settings, Rect box);
+
+  std::string name;
+  GridPicture grid;
+  VolumePicture volume;
+  TimelinePicture timeline;
+  RecordsTable records;
+  HostStep step = HostStep::Compile;
+  std::uint64_t element = 137;
+};
+
+}  // namespace warpglass

@@ -1,0 +1,22 @@
+#pragma once
+
+#include "app/session/csv_export.hpp"
+#include "app/views/threads/thread_painter.hpp"
+
+namespace warpglass {
+
+/// The selected block's records as the device wrote them, and the export of all of them.
+class RecordsTable {
+ public:
+  void draw(const ThreadPicture& picture, Rect box);
+
+ private:
+  void draw_export(const ThreadPicture& picture, Rect& box);
+
+  std::string path_ = "threads.csv";
+  std::string path_to_confirm_;
+  std::unique_ptr<CsvExport> export_;
+  std::optional<Selection> scrolled_to_;
+};
+
+}  // namespace warpglass

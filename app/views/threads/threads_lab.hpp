@@ -1,0 +1,33 @@
+#pragma once
+
+#include "app/views/threads/launch_pane.hpp"
+#include "app/views/threads/launch_panel.hpp"
+#include "app/views/threads/thread_formulas.hpp"
+
+namespace warpglass {
+
+/// Arranges the launch's controls, its picture (beside a pinned one) and the selected thread's formulas.
+class ThreadsLab {
+ public:
+  void draw(Ui& ui, Session& session, Rect area);
+
+  void show(PictureKind kind);
+  ThreadStyle& style() { return style_; }
+  LaunchPane& live_pane() { return live_; }
+
+ private:
+  void draw_tabs(Ui& ui, Session& session, Rect row);
+  void draw_toolbar(Ui& ui, const ShownLaunch& shown, LaunchPane& pane, Rect row);
+  void draw_side_by_side(Ui& ui, ShownLaunch& pinned, ShownLaunch& live, Rect box);
+  void draw_formulas(Ui& ui, const ShownLaunch& shown, const LaunchPane& pane, Rect box);
+
+  LaunchPanel panel_;
+  LaunchPane live_{"live"};
+  LaunchPane pinned_{"pinned"};
+  bool pinned_has_focus_ = false;
+  PictureKind kind_ = PictureKind::Grid;
+  ThreadStyle style_;
+  Formula formula_ = Formula::LocalId;
+};
+
+}  // namespace warpglass

@@ -1,0 +1,10 @@
+#pragma once
+
+#include "app/widgets/ui.hpp"
+
+namespace warpglass {
+
+/// Kernel source with line numbers, as large as its longest line allows.
+void code_view(Ui& ui, const char* id, Rect box, std::string_view source);
+
+}  // namespace warpglass

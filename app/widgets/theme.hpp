@@ -1,0 +1,60 @@
+#pragma once
+
+#include <imgui.h>
+
+#include <array>
+#include <cstdint>
+
+namespace warpglass {
+
+using Colour = ImU32;
+
+constexpr Colour rgb(std::uint32_t hex) {
+  return IM_COL32((hex >> 16U) & 0xFFU, (hex >> 8U) & 0xFFU, hex & 0xFFU, 0xFFU);
+}
+
+Colour mix(Colour from, Colour to, float amount);
+
+/// Text and the tint behind it.
+struct Tone {
+  Colour text;
+  Colour fill;
+};
+
+/// Every colour in the window.
+struct Theme {
+  Colour page = rgb(0xF3F5F9);
+  Colour card = rgb(0xFFFFFF);
+  Colour well = rgb(0xF1F3F8);
+  Colour border = rgb(0xD9DEE8);
+  Colour text = rgb(0x1B2333);
+  Colour muted_text = rgb(0x566074);
+  Colour faint = rgb(0x98A1B3);
+  Colour empty_cell = rgb(0xE4E8EF);
+  Colour on_dark = rgb(0xFFFFFF);
+
+  Tone accent{rgb(0x0B5FC4), rgb(0xE0ECFB)};
+  Tone good{rgb(0x0F6B48), rgb(0xDFF3E9)};
+  Tone advice{rgb(0x7A5200), rgb(0xFFF5DC)};
+  Tone bad{rgb(0xA3261B), rgb(0xFDE9E6)};
+  Tone modelled{rgb(0x5B3AA6), rgb(0xECE6FA)};
+
+  Colour code_keyword = rgb(0x7A3E9D);
+  Colour code_builtin = rgb(0x0B5FC4);
+
+  /// Tints of Okabe and Ito's palette for colour-blind readers. All take `text` on top.
+  std::array<Colour, 8> categories{rgb(0xA5D2F3), rgb(0xF9CC85), rgb(0x97DAC2), rgb(0xE6B5D1),
+                                   rgb(0xF5EE94), rgb(0x7FA9DB), rgb(0xEDA07A), rgb(0xC5CAD3)};
+  /// Light to dark, so that the order shows without any hue.
+  std::array<Colour, 4> ramp{rgb(0xFBF3B9), rgb(0x8FD3BC), rgb(0x3C97C4), rgb(0x233E8C)};
+
+  Colour category(std::uint64_t number) const { return categories[number % categories.size()]; }
+  /// `fraction` runs from 0 to 1.
+  Colour along_ramp(double fraction) const;
+  Colour text_on(Colour fill) const;
+};
+
+/// Gives ImGui's and ImPlot's own widgets the theme, at `em` pixels to the font unit.
+void apply_theme(const Theme& theme, float em);
+
+}  // namespace warpglass

@@ -1,0 +1,31 @@
+# shellcheck shell=bash
+# Sourced after environment.sh: the system packages that the window's tests need.
+
+has_test_tools() {
+  has Xvfb && has xdotool && has xclip &&
+    PATH=$PATH:/sbin:/usr/sbin ldconfig -p | grep -c -e libGLX_mesa.so -e libEGL_mesa.so | grep -qv '^[01]$'
+}
+
+# Installs them if that takes no password, and otherwise names the command.
+ensure_test_tools() {
+  if has_test_tools; then return; fi
+  local install=() as_root=()
+  if has apt-get; then
+    install=(apt-get install -y xvfb xdotool xclip libgl1-mesa-dri libglx-mesa0 libegl-mesa0)
+  elif has dnf; then
+    install=(dnf install -y xorg-x11-server-Xvfb xdotool xclip mesa-dri-drivers mesa-libGL mesa-libEGL)
+  elif has pacman; then
+    install=(pacman -S --needed --noconfirm xorg-server-xvfb xdotool xclip mesa)
+  else
+    fail "the tests need Xvfb, xdotool, xclip and Mesa (GLX and EGL). Install them with your package manager."
+  fi
+  if [ "$(id -u)" -ne 0 ]; then
+    has sudo && sudo -n true 2>/dev/null ||
+      fail "the tests need Xvfb, xdotool, xclip and Mesa. Install them with: sudo ${install[*]}"
+    as_root=(sudo -n)
+  fi
+  say "installing Xvfb, xdotool, xclip and Mesa"
+  if has apt-get; then "${as_root[@]}" apt-get update -qq >&2 || say "the package lists could not be updated"; fi
+  "${as_root[@]}" env DEBIAN_FRONTEND=noninteractive "${install[@]}" >&2 </dev/null ||
+    fail "that failed. Install them with: sudo ${install[*]}"
+}
