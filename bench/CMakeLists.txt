@@ -1,0 +1,4 @@
+file(GLOB sources CONFIGURE_DEPENDS *.cpp)
+add_executable(warpglass-bench ${sources})
+target_link_libraries(warpglass-bench PRIVATE app_shell)
+add_dependencies(warpglass-bench warpglass)

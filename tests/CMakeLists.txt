@@ -1,0 +1,26 @@
+warpglass_library(test_support support core_examples core_worker doctest::doctest)
+target_compile_definitions(test_support PRIVATE WARPGLASS_FIXTURES="${CMAKE_CURRENT_SOURCE_DIR}/fixtures")
+add_library(test_main OBJECT support/main.cpp)
+target_link_libraries(test_main PUBLIC test_support)
+
+# One program for one folder of tests. The rest are what it links.
+function(warpglass_tests folder)
+  file(GLOB_RECURSE sources CONFIGURE_DEPENDS ${folder}/*.cpp)
+  add_executable(warpglass-${folder}-tests ${sources})
+  target_link_libraries(warpglass-${folder}-tests PRIVATE test_support ${ARGN})
+  # Optimising the tests themselves only slows the build.
+  target_compile_options(warpglass-${folder}-tests PRIVATE -O0)
+  add_dependencies(warpglass-${folder}-tests warpglass-worker)
+  add_test(NAME ${folder} COMMAND warpglass-${folder}-tests)
+  set_tests_properties(${folder} PROPERTIES TIMEOUT 600 SKIP_RETURN_CODE 77)
+endfunction()
+
+warpglass_tests(core test_main core_analysis core_backends_opencl core_source)
+warpglass_tests(gpu core_analysis)
+if(WARPGLASS_APP)
+  warpglass_tests(app test_main app_cli)
+  warpglass_tests(ui test_main)
+  add_dependencies(warpglass-app-tests warpglass)
+  add_dependencies(warpglass-ui-tests warpglass)
+  add_test(NAME setup COMMAND bash ${CMAKE_CURRENT_SOURCE_DIR}/setup/environment_test.sh)
+endif()

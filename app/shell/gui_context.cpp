@@ -1,5 +1,6 @@
 #include "app/shell/gui_context.hpp"
 
+#include <glad/glad.h>
 #include <imgui.h>
 #include <imgui_impl_opengl3.h>
 #include <implot.h>
@@ -38,6 +39,10 @@ void GuiContext::end_frame() {
 }
 
 void GuiContext::paint() {
+  // Clearing costs a software renderer far less than blending a background over the whole window.
+  const ImVec4 page = ImGui::GetStyleColorVec4(ImGuiCol_WindowBg);
+  glClearColor(page.x, page.y, page.z, page.w);
+  glClear(GL_COLOR_BUFFER_BIT);
   ImGui_ImplOpenGL3_RenderDrawData(ImGui::GetDrawData());
 }
 

@@ -1,5 +1,6 @@
 #include "app/shell/window.hpp"
 
+#include <glad/glad.h>
 #define GLFW_INCLUDE_NONE
 #include <GLFW/glfw3.h>
 #include <imgui_impl_glfw.h>
@@ -63,6 +64,10 @@ OwnedWindow open_window(PixelSize size) {
                           GLFW_DONT_CARE);
   glfwMakeContextCurrent(window.get());
   glfwSwapInterval(1);
+  if (gladLoadGLLoader([](const char* name) { return reinterpret_cast<void*>(glfwGetProcAddress(name)); }) ==
+      0) {
+    throw Error("OpenGL's functions could not be loaded.");
+  }
   return window;
 }
 

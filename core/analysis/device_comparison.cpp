@@ -24,6 +24,7 @@ std::vector<Figure> figures_of(const DeviceSpec& device) {
   };
   const bool cuda = device.api == Api::Cuda;
   return {
+      {"Name", "Name", device.name},
       {"Compute capability", "",
        capability ? fmt::format("{}.{}", capability->major, capability->minor) : ""},
       {"Global memory", "Global memory", byte_size_text(device.memory_bytes)},

@@ -2,46 +2,43 @@
 
 #include <algorithm>
 #include <tuple>
+#include <utility>
 
 namespace warpglass {
 namespace {
 
-struct RowSpan {
+struct PlacedSpan {
   std::uint32_t row = 0;
+  std::uint32_t track_in_row = 0;
   BlockSpan span;
 };
 
-std::vector<RowSpan> spans_by_row(const ThreadLog& log) {
-  std::vector<RowSpan> spans;
+void sort_by_place(std::vector<PlacedSpan>& spans) {
+  const auto place = [](const PlacedSpan& item) {
+    return std::tuple(item.row, item.track_in_row, item.span.start, item.span.slot);
+  };
+  if (!std::ranges::is_sorted(spans, {}, place)) std::ranges::sort(spans, {}, place);
+}
+
+/// Taken by start, each span goes on its row's first free track, which needs the fewest tracks.
+std::vector<PlacedSpan> place_spans(const ThreadLog& log) {
+  std::vector<PlacedSpan> spans;
   spans.reserve(log.blocks.size());
   for (std::uint32_t slot = 0; slot < log.blocks.size(); ++slot) {
     spans.push_back(
         {.row = log.has_sms ? threads_of_slot(log, slot).front().sm : slot, .span = span_of(log, slot)});
   }
-  std::ranges::sort(
-      spans, {}, [](const RowSpan& item) { return std::tuple(item.row, item.span.start, item.span.slot); });
+  sort_by_place(spans);
+  std::vector<std::uint64_t> busy_until;
+  for (std::uint32_t row = 0; PlacedSpan& item : spans) {
+    if (std::exchange(row, item.row) != item.row) busy_until.clear();
+    const auto free =
+        std::ranges::find_if(busy_until, [&](std::uint64_t end) { return end <= item.span.start; });
+    item.track_in_row = static_cast<std::uint32_t>(free - busy_until.begin());
+    (free == busy_until.end() ? busy_until.emplace_back() : *free) = item.span.end;
+  }
+  sort_by_place(spans);
   return spans;
-}
-
-/// Taken by start, each span goes on the first free track, which needs the fewest tracks.
-void append_row(Timeline& timeline, std::span<const RowSpan> row) {
-  std::vector<std::vector<BlockSpan>> tracks;
-  for (const RowSpan& item : row) {
-    const auto free = std::ranges::find_if(
-        tracks, [&](const std::vector<BlockSpan>& track) { return track.back().end <= item.span.start; });
-    (free == tracks.end() ? tracks.emplace_back() : *free).push_back(item.span);
-    timeline.length = std::max(timeline.length, item.span.end);
-  }
-  for (const std::vector<BlockSpan>& track : tracks) {
-    for (const BlockSpan& span : track) {
-      timeline.track_of_slot[span.slot] = static_cast<std::uint32_t>(timeline.tracks.size());
-    }
-    timeline.tracks.push_back({.row = row.front().row,
-                               .first_span = static_cast<std::uint32_t>(timeline.spans.size()),
-                               .span_count = static_cast<std::uint32_t>(track.size())});
-    timeline.spans.insert(timeline.spans.end(), track.begin(), track.end());
-  }
-  ++timeline.row_count;
 }
 
 std::uint64_t count_overtaking(const ThreadLog& log) {
@@ -66,12 +63,18 @@ BlockSpan span_of(const ThreadLog& log, std::size_t slot) {
 Timeline build_timeline(const ThreadLog& log) {
   Timeline timeline{.track_of_slot = std::vector<std::uint32_t>(log.blocks.size()),
                     .overtaking_blocks = count_overtaking(log)};
-  const std::vector<RowSpan> spans = spans_by_row(log);
-  for (auto first = spans.begin(); first != spans.end();) {
-    const auto last =
-        std::find_if(first, spans.end(), [&](const RowSpan& item) { return item.row != first->row; });
-    append_row(timeline, {first, last});
-    first = last;
+  timeline.spans.reserve(log.blocks.size());
+  for (std::uint32_t track_in_row = 0; const PlacedSpan& item : place_spans(log)) {
+    const bool new_row = timeline.tracks.empty() || timeline.tracks.back().row != item.row;
+    if (new_row) ++timeline.row_count;
+    if (std::exchange(track_in_row, item.track_in_row) != item.track_in_row || new_row) {
+      timeline.tracks.push_back(
+          {.row = item.row, .first_span = static_cast<std::uint32_t>(timeline.spans.size())});
+    }
+    ++timeline.tracks.back().span_count;
+    timeline.spans.push_back(item.span);
+    timeline.track_of_slot[item.span.slot] = static_cast<std::uint32_t>(timeline.tracks.size() - 1);
+    timeline.length = std::max(timeline.length, item.span.end);
   }
   return timeline;
 }

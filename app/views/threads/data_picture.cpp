@@ -2,6 +2,7 @@
 
 #include <cmath>
 
+#include "app/widgets/camera.hpp"
 #include "app/widgets/panels.hpp"
 #include "core/analysis/coverage.hpp"
 #include "core/model/text.hpp"
@@ -13,36 +14,37 @@ constexpr float kLineHeight = 1.05F;
 /// A picture more lopsided than this is stretched, or one of its sides would vanish.
 constexpr double kMostLopsided = 6;
 
-/// Maps thread positions on x and y to the screen.
+/// Maps a window of thread positions, on x and y, to a box on screen.
 struct Plane {
-  ImVec2 origin;
-  double scale_x = 1;
-  double scale_y = 1;
+  Rect box;
+  Region window;
 
-  ImVec2 at(double x, double y) const {
-    return origin + ImVec2(static_cast<float>(x * scale_x), static_cast<float>(y * scale_y));
+  Plane(Rect room, Region shown) : window(shown) {
+    const double shape = std::clamp(window.width() / window.height(), 1 / kMostLopsided, kMostLopsided);
+    const auto height = static_cast<float>(std::min<double>(room.height(), room.width() / shape));
+    const ImVec2 size{static_cast<float>(height * shape), height};
+    box = Rect::sized(room.centre() - size / 2, size);
   }
-  Rect box(double left, double top, double right, double bottom) const {
-    const ImVec2 low = at(left, top);
-    const ImVec2 high = at(right, bottom);
-    return {low.x, low.y, high.x, high.y};
+
+  Point scale() const { return {box.width() / window.width(), box.height() / window.height()}; }
+  /// Positions outside the window land on its edge.
+  ImVec2 at(Point point) const {
+    return box.min() +
+           ImVec2(
+               static_cast<float>((std::clamp(point.x, window.left, window.right) - window.left) * scale().x),
+               static_cast<float>((std::clamp(point.y, window.top, window.bottom) - window.top) * scale().y));
+  }
+  Rect at(Region region) const {
+    const ImVec2 low = at(Point{region.left, region.top});
+    return Rect::sized(low, at(Point{region.right, region.bottom}) - low);
   }
 };
-
-Plane fit_plane(Rect box, double width, double height) {
-  const double shape = std::clamp(width / height, 1 / kMostLopsided, kMostLopsided);
-  const auto shown_height = static_cast<float>(std::min<double>(box.height(), box.width() / shape));
-  const auto shown_width = static_cast<float>(shown_height * shape);
-  return {.origin = box.centre() - ImVec2(shown_width, shown_height) / 2,
-          .scale_x = shown_width / width,
-          .scale_y = shown_height / height};
-}
 
 /// Stripes, so that colour is not the only cue. A sliver is widened until it can be seen.
 void hatch(const Ui& ui, Rect box, Tone tone) {
   if (box.width() <= 0 || box.height() <= 0) return;
-  box.right = std::max(box.right, box.left + ui.em(0.12F));
-  box.bottom = std::max(box.bottom, box.top + ui.em(0.12F));
+  box.right = std::max(box.right, box.left + ui.em(0.2F));
+  box.bottom = std::max(box.bottom, box.top + ui.em(0.2F));
   ui.fill(box, tone.fill);
   const ClipScope clip(box);
   const float spacing = ui.em(0.4F);
@@ -53,27 +55,30 @@ void hatch(const Ui& ui, Rect box, Tone tone) {
 }
 
 /// The part of the first extent that lies outside the second.
-void hatch_excess(const Ui& ui, const Plane& plane, ImVec2 outer, ImVec2 inner, Tone tone) {
-  hatch(ui, {inner.x, plane.origin.y, outer.x, outer.y}, tone);
-  hatch(ui, {plane.origin.x, inner.y, std::min(inner.x, outer.x), outer.y}, tone);
+void hatch_excess(const Ui& ui, const Plane& plane, Point outer, Point inner, Tone tone) {
+  hatch(ui, plane.at(Region{inner.x, 0, outer.x, outer.y}), tone);
+  hatch(ui, plane.at(Region{0, inner.y, std::min(inner.x, outer.x), outer.y}), tone);
 }
 
-void draw_block_edges(const Ui& ui, const Plane& plane, const LaunchConfig& launch, ImVec2 grid_end) {
+void draw_block_edges(const Ui& ui, const Plane& plane, Dim3 block, Point grid_end) {
   const Colour colour = mix(ui.theme().category(0), ui.theme().text, 0.3F);
-  const double least = ui.em(0.17F);
-  if (launch.block.x * plane.scale_x >= least) {
-    for (std::uint32_t i = 1; i < launch.grid.x; ++i) {
-      const float x = std::round(plane.at(double{1} * i * launch.block.x, 0).x);
-      ui.fill({x, plane.origin.y, x + 1, grid_end.y}, colour);
-    }
-  }
-  if (launch.block.y * plane.scale_y >= least) {
-    for (std::uint32_t i = 1; i < launch.grid.y; ++i) {
-      const float y = std::round(plane.at(0, double{1} * i * launch.block.y).y);
-      ui.fill({plane.origin.x, y, grid_end.x, y + 1}, colour);
-    }
-  }
-  ui.outline({plane.origin.x, plane.origin.y, grid_end.x, grid_end.y}, ui.theme().text);
+  const Rect grid = plane.at(Region{0, 0, grid_end.x, grid_end.y});
+  const auto for_each_edge = [&](double low, double high, double side, double scale, const auto& draw) {
+    if (side * scale < ui.em(0.15F)) return;
+    for (auto i = static_cast<std::uint64_t>(low / side) + 1; static_cast<double>(i) * side < high; ++i)
+      draw(static_cast<double>(i) * side);
+  };
+  for_each_edge(plane.window.left, std::min(plane.window.right, grid_end.x), block.x, plane.scale().x,
+                [&](double edge) {
+                  const float x = std::round(plane.at(Point{edge, 0}).x);
+                  ui.fill({x, grid.top, x + 1, grid.bottom}, colour);
+                });
+  for_each_edge(plane.window.top, std::min(plane.window.bottom, grid_end.y), block.y, plane.scale().y,
+                [&](double edge) {
+                  const float y = std::round(plane.at(Point{0, edge}).y);
+                  ui.fill({grid.left, y, grid.right, y + 1}, colour);
+                });
+  ui.outline(grid, colour);
 }
 
 Tone surplus_tone(const Theme& theme) {
@@ -120,8 +125,39 @@ void select_at(const ThreadPicture& picture, const Plane& plane, ImVec2 pixel) {
     picture.shown.selection.block[axis] = static_cast<std::uint32_t>(whole / launch.block[axis]);
     picture.shown.selection.thread[axis] = static_cast<std::uint32_t>(whole % launch.block[axis]);
   };
-  select(Axis::X, (pixel.x - plane.origin.x) / plane.scale_x);
-  select(Axis::Y, (pixel.y - plane.origin.y) / plane.scale_y);
+  select(Axis::X, plane.window.left + (pixel.x - plane.box.left) / plane.scale().x);
+  select(Axis::Y, plane.window.top + (pixel.y - plane.box.top) / plane.scale().y);
+}
+
+struct Extents {
+  Point grid;
+  Point data;
+  Point selected;
+};
+
+void draw_overlay(const ThreadPicture& picture, const std::string& name, const Plane& plane,
+                  const Extents& extents) {
+  Ui& ui = picture.ui;
+  ui.fill(plane.at(Region{0, 0, extents.data.x, extents.data.y}), ui.theme().category(0));
+  hatch_excess(ui, plane, extents.grid, extents.data, surplus_tone(ui.theme()));
+  hatch_excess(ui, plane, extents.data, extents.grid, ui.theme().bad);
+  draw_block_edges(ui, plane, picture.painter.launch().block, extents.grid);
+  const auto [x, y] = extents.selected;
+  const Region& window = plane.window;
+  if (x >= window.left && x < window.right && y >= window.top && y < window.bottom)
+    draw_selection_mark(ui, plane.at(Region{x, y, x + 1, y + 1}));
+  if (hit_area(ui, name, plane.box)) select_at(picture, plane, ImGui::GetMousePos());
+}
+
+/// A few blocks around the far corner of the data or of the grid, whichever ends first.
+Region far_corner(const Extents& extents, Dim3 block) {
+  const auto around = [](double grid, double data, double side) {
+    const double end = std::ceil(std::min(grid, data) / side) * side;
+    return std::pair(std::max(0.0, end - 3 * side), std::min(end + side, std::max(grid, data)));
+  };
+  const auto [left, right] = around(extents.grid.x, extents.data.x, block.x);
+  const auto [top, bottom] = around(extents.grid.y, extents.data.y, block.y);
+  return {left, top, right, bottom};
 }
 
 }  // namespace
@@ -157,22 +193,24 @@ void draw_data_picture(const ThreadPicture& picture, Rect box) {
     ui.text(box.cut_top(ui.em(1)), fmt::format("The plane z = {}", position[2]),
             {.size = kSmallText, .align = Align::Centre});
   }
-  const double threads_x = double{1} * launch.grid.x * launch.block.x;
-  const double threads_y = double{1} * launch.grid.y * launch.block.y;
-  const Plane plane = fit_plane(box.inset(ui.em(0.3F)), std::max<double>(threads_x, data.x),
-                                std::max<double>(threads_y, data.y));
-  const ImVec2 grid_end = plane.at(threads_x, threads_y);
-  const ImVec2 data_end = position[2] < data.z ? plane.at(data.x, data.y) : plane.origin;
-  ui.fill({plane.origin.x, plane.origin.y, data_end.x, data_end.y}, ui.theme().category(0));
-  hatch_excess(ui, plane, grid_end, data_end, surplus_tone(ui.theme()));
-  hatch_excess(ui, plane, data_end, grid_end, ui.theme().bad);
-  draw_block_edges(ui, plane, launch, grid_end);
-
-  const auto x = static_cast<double>(position[0]);
-  const auto y = static_cast<double>(position[1]);
-  draw_selection_mark(ui, plane.box(x, y, x + 1, y + 1));
-  if (hit_area(ui, picture.name + ".data", plane.box(0, 0, threads_x, threads_y)))
-    select_at(picture, plane, ImGui::GetMousePos());
+  const Extents extents{
+      .grid = {double{1} * launch.grid.x * launch.block.x, double{1} * launch.grid.y * launch.block.y},
+      .data = position[2] < data.z ? Point{double{1} * data.x, double{1} * data.y} : Point{},
+      .selected = {static_cast<double>(position[0]), static_cast<double>(position[1])}};
+  const Region whole{0, 0, std::max<double>(extents.grid.x, data.x),
+                     std::max<double>(extents.grid.y, data.y)};
+  box = box.inset(ui.em(0.3F));
+  // The rounding happens within one block, which at this scale may be a few pixels.
+  const bool magnified = Plane(box, whole).scale().x * launch.block.x < ui.em(1.5F) && extents.data.x > 0;
+  if (magnified) {
+    const Plane corner(box.cut_right(0.3F * box.width(), ui.em(0.8F)).inset(0, ui.em(1)),
+                       far_corner(extents, launch.block));
+    ui.text({corner.box.left - ui.em(1), corner.box.top - ui.em(1.1F), corner.box.right + ui.em(1),
+             corner.box.top},
+            "The last blocks", {.size = kSmallText, .align = Align::Centre});
+    draw_overlay(picture, picture.name + ".data-corner", corner, extents);
+  }
+  draw_overlay(picture, picture.name + ".data", Plane(box, whole), extents);
 }
 
 }  // namespace warpglass

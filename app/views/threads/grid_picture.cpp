@@ -43,14 +43,15 @@ class GridDrawing {
         label_size_(ui_.label_size({cell_ - cell_gap_, cell_ - cell_gap_}, painter_.label_digits(), 1.3F)) {}
 
   void draw() {
-    for_each_tile(
-        layout_.layers, {}, layer_fold_, view_, [&](std::uint64_t layer, std::uint64_t, Region region) {
-          if (layer_fold_.folded()) {
-            draw_blocks_as_one(layer * layout_.blocks.count, layout_.blocks.count, region, layout_.layers);
-          } else {
-            draw_layer(layer, region);
-          }
-        });
+    for_each_tile(layout_.layers, {}, layer_fold_, view_,
+                  [&](std::uint64_t layer, std::uint64_t, Region region) {
+                    if (layer_fold_.folded()) {
+                      draw_blocks_as_one(layer * layout_.blocks.count, layout_.blocks.count, region,
+                                         layout_.layers, is_dark_square(layer, layout_.layers, layer_fold_));
+                    } else {
+                      draw_layer(layer, region);
+                    }
+                  });
     quads_.flush();
   }
 
@@ -72,7 +73,8 @@ class GridDrawing {
                   [&](std::uint64_t index, std::uint64_t columns, Region tile) {
                     const std::uint64_t block = layer * layout_.blocks.count + index;
                     if (tiny) {
-                      draw_blocks_as_one(block, columns, tile, layout_.blocks);
+                      draw_blocks_as_one(block, columns, tile, layout_.blocks,
+                                         is_dark_square(index, layout_.blocks, block_fold_));
                     } else {
                       draw_block(block, tile);
                     }
@@ -93,20 +95,30 @@ class GridDrawing {
     return painter_.is_surplus(thread) ? mix(colour, ui_.theme().card, 0.8F) : colour;
   }
 
-  /// Gaps thinner than a pixel would show as a pattern that means nothing, so these tiles close up.
-  void draw_blocks_as_one(std::uint64_t first, std::uint64_t count, Region tile, const Lattice& lattice) {
+  static bool is_dark_square(std::uint64_t index, const Lattice& lattice, Fold fold) {
+    return (index % lattice.columns / fold.columns + index / lattice.columns / fold.rows) % 2 == 1;
+  }
+
+  /// There is no room for gaps between these tiles, so they are told apart as on a chessboard.
+  void draw_blocks_as_one(std::uint64_t first, std::uint64_t count, Region tile, const Lattice& lattice,
+                          bool dark) {
     const auto slot = shown_slot(first, count);
+    const Colour colour = slot ? flat_colour({.slot = *slot}) : ui_.theme().empty_cell;
     const Region closed{tile.left, tile.top - lattice.heading, tile.right + lattice.gap,
                         tile.bottom + lattice.gap};
     quads_.add(snapped(camera_.to_screen(closed)),
-               slot ? flat_colour({.slot = *slot}) : ui_.theme().empty_cell);
+               dark && slot ? mix(colour, ui_.theme().text, 0.13F) : colour);
   }
 
   void draw_block(std::uint64_t block, Region region) {
     const auto slot = shown_slot(block, 1);
     if (const auto heading = heading_box(region, layout_.blocks)) draw_block_heading(*heading, block, slot);
+    // Rounding to pixels must not close the gap to the next block.
+    const Point pitch = layout_.blocks.pitch();
+    const Rect next = snapped(camera_.to_screen({region.left + pitch.x, region.top + pitch.y, 0, 0}));
+    block_end_ = {next.left - 1, next.top - 1};
     if (!slot) {
-      quads_.add(snapped(camera_.to_screen(region)), ui_.theme().empty_cell);
+      quads_.add(within_block(region), ui_.theme().empty_cell);
       return;
     }
     for_each_tile(layout_.slices, corner(region), slice_fold_, view_,
@@ -127,8 +139,15 @@ class GridDrawing {
                   });
   }
 
+  Rect within_block(Region region) const {
+    Rect box = snapped(camera_.to_screen(region));
+    box.right = std::max(std::min(box.right, block_end_.x), box.left + 1);
+    box.bottom = std::max(std::min(box.bottom, block_end_.y), box.top + 1);
+    return box;
+  }
+
   void draw_threads(ThreadAddress first, Region tile) {
-    Rect box = snapped(camera_.to_screen(tile));
+    Rect box = within_block(tile);
     box.right -= cell_gap_;
     box.bottom -= cell_gap_;
     if (cell_ < ui_.em(kSmallestRoundedCell)) {
@@ -204,6 +223,7 @@ class GridDrawing {
   Fold thread_fold_;
   float cell_gap_;
   std::optional<float> label_size_;
+  ImVec2 block_end_;
   QuadBatch quads_;
 };
 

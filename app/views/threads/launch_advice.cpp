@@ -27,8 +27,7 @@ LaunchAdvice advise(const LaunchForm& form, const LaunchResult& result) {
   } else if (empty_lanes > 0) {
     advice.is_warning = true;
     advice.title = fmt::format("Each block leaves {} empty", counted(empty_lanes, "lane"));
-    advice.body =
-        fmt::format("An NVIDIA GPU gives {} {} of 32.", counted(volume(launch.block), "thread"), warps);
+    advice.body = fmt::format("On an NVIDIA GPU it takes {} of 32 lanes.", warps);
     if (const auto block = block_of_whole_warps(launch.block, trace.device.limits.max_threads_per_block)) {
       advice.action = "Try a block of " + extent_text(*block);
       advice.after_action.launch.block = *block;

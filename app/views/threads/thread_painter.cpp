@@ -86,7 +86,8 @@ void ThreadPainter::draw_cell(const Ui& ui, Rect cell, ThreadAddress thread, std
                               std::optional<float> text_size) const {
   const Colour fill = colour(thread);
   const bool surplus = is_surplus(thread);
-  const float rounding = std::min(0.3F, 0.14F * std::min(cell.width(), cell.height()) / ui.em());
+  const float side = std::min(cell.width(), cell.height()) / ui.em();
+  const float rounding = side < 0.5F ? 0 : std::min(0.3F, 0.14F * side);
   if (surplus) {
     ui.outline(cell, fill, rounding);
   } else {

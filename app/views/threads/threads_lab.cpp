@@ -60,7 +60,7 @@ void ThreadsLab::draw_tabs(Ui& ui, Session& session, Rect row) {
 
 void ThreadsLab::draw_toolbar(Ui& ui, const ShownLaunch& shown, LaunchPane& pane, Rect row) {
   const std::vector<Option> quantities = thread_quantity_options();
-  if (kind_ != PictureKind::Warps) enum_menu(ui, "label", row, "Label", quantities, style_.label);
+  enum_menu(ui, "label", row, "Label", quantities, style_.label);
   enum_menu(ui, "colour", row, "Colour", quantities, style_.colour);
   if (kind_ == PictureKind::Grid) {
     draw_breadcrumb(ui, shown, pane.grid, row);
@@ -127,7 +127,7 @@ void ThreadsLab::draw(Ui& ui, Session& session, Rect area) {
   const ShownLaunch& focused = in_pinned ? *pinned : *shown;
   LaunchPane& focused_pane = in_pinned ? pinned_ : live_;
   const bool has_threads = shown->result->trace.thread_log || (pinned && pinned->result->trace.thread_log);
-  if (has_threads && kind_ <= PictureKind::Volume)
+  if (has_threads && (kind_ == PictureKind::Grid || kind_ == PictureKind::Volume))
     draw_toolbar(ui, focused, focused_pane, box.cut_top(ui.em(kControlHeight), ui.em(0.15F)));
   if (const Notice* notice = session.notice(); notice != nullptr && notice->kind != Notice::Kind::News) {
     const Trace& trace = shown->result->trace;

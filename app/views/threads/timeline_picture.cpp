@@ -124,7 +124,7 @@ void select_at(const ThreadPicture& picture, const Camera& camera, Point point) 
 std::string caption(const ThreadLog& log, const Timeline& timeline, bool folded) {
   const std::string order = timeline.overtaking_blocks == 0
                                 ? "This time all started in order."
-                                : grouped(timeline.overtaking_blocks) + " started before a lower block.";
+                                : counted(timeline.overtaking_blocks, "block") + " overtook a lower number.";
   const std::string_view thinned = folded ? " Zoom in to see all." : "";
   if (!log.has_times) return fmt::format("{} This device tells no SM or time.{}", order, thinned);
   return fmt::format("{} {}; clock step {}.{}", order, counted(timeline.row_count, "SM"),

@@ -2,6 +2,7 @@
 
 #include <set>
 
+#include "app/views/threads/grid_layout.hpp"
 #include "app/widgets/panels.hpp"
 #include "core/model/text.hpp"
 
@@ -110,6 +111,34 @@ void draw_row_brackets(const ThreadPicture& picture, Rect below, std::size_t slo
   }
 }
 
+/// The block in the shape that it was launched in, to compare with its unrolled form.
+void draw_block_as_launched(const ThreadPicture& picture, Rect box, std::size_t slot) {
+  Ui& ui = picture.ui;
+  const Dim3 block = picture.painter.launch().block;
+  const GridLayout layout = lay_out_grid({.grid = {1, 2}, .block = block}, 1);
+  const Region whole = layout.block_region(0);
+  const auto side = static_cast<float>(
+      std::min<double>({box.width() / whole.width(), box.height() / whole.height(), ui.em(1.6F)}));
+  const ImVec2 origin =
+      box.centre() -
+      ImVec2(static_cast<float>(whole.width()), static_cast<float>(whole.height())) * (side / 2);
+  const auto cell_of = [&](std::size_t local) {
+    const Region region = layout.thread_region(0, local);
+    const ImVec2 offset{static_cast<float>(region.left - whole.left),
+                        static_cast<float>(region.top - whole.top)};
+    return Rect::sized(origin + offset * side, {0.93F * side, 0.93F * side});
+  };
+  const bool clicked = hit_area(ui, picture.name + ".block", box);
+  const auto text_size =
+      ui.label_size(cell_of(0).size(), std::to_string(volume(block) - 1).size(), kSmallText);
+  for (std::size_t local = 0; local < volume(block); ++local) {
+    picture.painter.draw_cell(ui, cell_of(local), {slot, local}, std::to_string(local), text_size);
+    if (clicked && cell_of(local).contains(ImGui::GetMousePos()))
+      picture.shown.selection.thread = index_at(local, block);
+  }
+  draw_selection_mark(ui, cell_of(linear_index(picture.shown.selection.thread, block)));
+}
+
 }  // namespace
 
 void draw_unsampled_block(const ThreadPicture& picture, Rect box) {
@@ -162,10 +191,11 @@ void draw_all_warps(const ThreadPicture& picture, Rect box) {
     draw_unsampled_block(picture, box);
     return;
   }
+  const bool has_rows = rank(picture.painter.launch().block) > 1;
+  if (has_rows) draw_block_as_launched(picture, box.cut_top(0.4F * box.height(), ui.em(0.3F)), *slot);
   draw_heading(picture, box.cut_top(ui.em(kHeadingHeight), ui.em(0.2F)));
   const std::vector<WarpLanes> warps = seat_block(picture.painter, *slot);
-  const bool has_rows = rank(picture.painter.launch().block) > 1;
-  const float row_height = ui.em(warps.size() <= 4 ? 1.8F : kRowHeight);
+  const float row_height = ui.em(warps.size() <= 3 ? 1.4F : kRowHeight);
   ScrollArea area((picture.name + ".warps").c_str(), box);
   area.next_row(ui.em(0.15F));
   for (std::size_t warp = 0; warp < warps.size(); ++warp) {

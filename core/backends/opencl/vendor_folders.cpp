@@ -1,5 +1,7 @@
 #include "core/backends/opencl/vendor_folders.hpp"
 
+#include <fstream>
+
 namespace warpglass {
 
 void merge_vendor_folders(std::span<const std::filesystem::path> folders,
@@ -12,6 +14,9 @@ void merge_vendor_folders(std::span<const std::filesystem::path> folders,
       std::filesystem::create_symlink(entry.path(), merged / entry.path().filename(), ignored);
     }
   }
+  // Containers often get NVIDIA's library without its .icd file. The loader skips a library that is absent.
+  const std::filesystem::path nvidia = merged / "nvidia.icd";
+  if (!std::filesystem::is_symlink(nvidia)) std::ofstream(nvidia) << "libnvidia-opencl.so.1\n";
 }
 
 }  // namespace warpglass

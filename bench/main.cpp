@@ -1,0 +1,157 @@
+// warpglass-bench [DEVICE [WxH]]: the window's speed and memory targets, measured without a display.
+#include <glad/glad.h>
+#include <sys/resource.h>
+
+#include <ctime>
+
+#include "app/shell/gui_context.hpp"
+#include "app/shell/offscreen.hpp"
+#include "app/shell/workbench.hpp"
+#include "core/model/text.hpp"
+
+namespace warpglass {
+namespace {
+
+class Samples {
+ public:
+  void add(double value) { values_.push_back(value); }
+  std::string summary() {
+    std::ranges::sort(values_);
+    return fmt::format("median {:6.2f}  99th {:6.2f}  worst {:6.2f} ms  ({} samples)",
+                       values_[values_.size() / 2], values_[values_.size() * 99 / 100], values_.back(),
+                       values_.size());
+  }
+
+ private:
+  std::vector<double> values_;
+};
+
+double thread_cpu_ms() {
+  timespec now{};
+  clock_gettime(CLOCK_THREAD_CPUTIME_ID, &now);
+  return static_cast<double>(now.tv_sec) * 1e3 + static_cast<double>(now.tv_nsec) / 1e6;
+}
+
+double peak_megabytes(int whose) {
+  rusage usage{};
+  getrusage(whose, &usage);
+  return static_cast<double>(usage.ru_maxrss) * 1024 / 1e6;
+}
+
+class Bench {
+ public:
+  Bench(const std::string& device, PixelSize size)
+      : session_(local_worker(), default_form(find_example("thread-id")), device, [] {}),
+        canvas_(size),
+        workbench_(session_) {
+    session_.wait_until_idle();
+    require_picture();
+    fmt::print("{} on {}; {}x{} drawn by {}\n", session_.device()->id, session_.device()->name, size.width,
+               size.height, reinterpret_cast<const char*>(glGetString(GL_RENDERER)));
+  }
+
+  /// From an edit to its last pixel. No shape follows itself, as in a drag.
+  void time_changes(const LaunchConfig& largest) {
+    Samples samples;
+    for (std::uint32_t step = 0; step < 100; ++step) {
+      LaunchConfig launch = largest;
+      (launch.block.x > 8 ? launch.block.x : launch.grid.x) -= step % 8;
+      const Stopwatch changing;
+      show(launch, std::nullopt);
+      draw_frame();
+      samples.add(changing.elapsed_ms());
+    }
+    fmt::print("  grid {:<9} block {:<8} {}\n", extent_text(largest.grid), extent_text(largest.block),
+               samples.summary());
+  }
+
+  void time_frames(const LaunchConfig& launch, Dim3 data) {
+    const Stopwatch running;
+    show(launch, data);
+    fmt::print("Building a frame of {} (target 4 ms of CPU); the launch took {:.0f} ms to arrive\n",
+               counted(thread_count(launch), "thread"), running.elapsed_ms());
+    ThreadsLab& lab = workbench_.threads();
+    const std::vector<Option> pictures = picture_options();
+    for (std::size_t kind = 0; kind < pictures.size(); ++kind) {
+      lab.show(static_cast<PictureKind>(kind));
+      Samples samples;
+      for (std::size_t colour = 0; colour < thread_quantity_options().size(); ++colour) {
+        lab.style() = {.colour = static_cast<ThreadQuantity>(colour),
+                       .label = static_cast<ThreadQuantity>(colour)};
+        samples.add(draw_frame());
+        if (static_cast<PictureKind>(kind) == PictureKind::Grid)
+          sweep_zoom(lab.live_pane().grid.camera(), samples);
+        if (static_cast<PictureKind>(kind) == PictureKind::Timeline)
+          sweep_zoom(lab.live_pane().timeline.camera(), samples);
+      }
+      fmt::print("  {:<29} {}\n", pictures[kind].label, samples.summary());
+    }
+  }
+
+ private:
+  void require_picture() const {
+    if (const Notice* notice = session_.notice()) throw Error("{}", notice->body);
+  }
+
+  void show(const LaunchConfig& launch, std::optional<Dim3> data) {
+    session_.edit({.example = session_.form().example, .launch = launch, .data = data});
+    session_.wait_until_idle();
+    require_picture();
+  }
+
+  /// Returns the CPU time of building it, which leaves out the graphics driver's.
+  double draw_frame() {
+    canvas_.prepare_frame();
+    const double start = thread_cpu_ms();
+    workbench_.build_frame();
+    const double built = thread_cpu_ms() - start;
+    GuiContext::paint();
+    Offscreen::finish();
+    return built;
+  }
+
+  /// From the whole launch to the closest zoom, 10% at a time.
+  void sweep_zoom(Camera& camera, Samples& samples) {
+    for (double before = 0; before != camera.scale().x + camera.scale().y;) {
+      before = camera.scale().x + camera.scale().y;
+      camera.zoom(1.1, camera.viewport().centre());
+      samples.add(draw_frame());
+    }
+    camera.show_all();
+  }
+
+  Session session_;
+  Offscreen canvas_;
+  GuiContext gui_;
+  Workbench workbench_;
+};
+
+void run_benchmark(const std::string& device, PixelSize size) {
+  {
+    Bench bench(device, size);
+    fmt::print("Change to picture with a warm worker (target 50 ms up to 65,536 threads)\n");
+    for (const LaunchConfig launch : {LaunchConfig{{3, 2}, {12, 6}}, LaunchConfig{{16, 16}, {16, 16}},
+                                      LaunchConfig{{64}, {1024}}, LaunchConfig{{256, 256}, {1}}}) {
+      bench.time_changes(launch);
+    }
+    bench.time_frames({{125, 63}, {32, 32}}, {4000, 2000});
+  }
+  // A worker is counted once it has ended.
+  fmt::print("Peak memory (target 1 GB): window {:.0f} MB, worker {:.0f} MB\n", peak_megabytes(RUSAGE_SELF),
+             peak_megabytes(RUSAGE_CHILDREN));
+}
+
+}  // namespace
+}  // namespace warpglass
+
+int main(int argc, char** argv) {
+  try {
+    const std::vector<std::string> arguments(argv + 1, argv + argc);
+    warpglass::run_benchmark(arguments.empty() ? "" : arguments[0],
+                             warpglass::parse_pixel_size(arguments.size() < 2 ? "1920x1080" : arguments[1]));
+    return 0;
+  } catch (const std::exception& problem) {
+    std::fprintf(stderr, "warpglass-bench: %s\n", problem.what());
+    return 2;
+  }
+}

@@ -1,0 +1,31 @@
+#include "core/source/nvrtc.hpp"
+
+#include "core/model/profiles.hpp"
+#include "tests/support/support.hpp"
+
+namespace warpglass::test {
+
+TEST_CASE("every example compiles to machine code for every profile") {
+  const Nvrtc nvrtc;
+  for (const Example& example : examples()) {
+    for (const DeviceSpec& gpu : load_profiles()) {
+      CAPTURE(gpu.id);
+      const CompiledCuda compiled =
+          nvrtc.compile(example_source(example, Api::Cuda), std::array{std::string(example.kernel)},
+                        present(gpu.compute_capability));
+      CHECK(compiled.image.substr(1, 3) == "ELF");
+      CHECK_HAS(compiled.symbols.at(0), example.kernel);
+    }
+  }
+}
+
+TEST_CASE("a GPU newer than NVRTC gets PTX, and one too old a reason") {
+  const Nvrtc nvrtc;
+  const ProgramSource source{.main = {"k.cu", "__global__ void k() {}"}};
+  CHECK_HAS(nvrtc.compile(source, {}, {99, 0}).image, ".target sm_");
+  CHECK_HAS(error_of([&] { nvrtc.compile(source, {}, {2, 0}); }), "compute capability 2.0");
+  CHECK_HAS(error_of([&] { nvrtc.compile({.main = {"k.cu", "\n__global__ void k() { x; }"}}, {}, {7, 5}); }),
+            "k.cu(2): error");
+}
+
+}  // namespace warpglass::test

@@ -1,0 +1,157 @@
+#include "tests/ui/window_driver.hpp"
+
+#include <thread>
+
+#include "core/model/json.hpp"
+#include "core/model/text.hpp"
+#include "tests/support/support.hpp"
+
+namespace warpglass::test {
+namespace {
+
+reproc::options ending_with_test() {
+  reproc::options options;
+  options.stop.first = {.action = reproc::stop::terminate, .timeout = reproc::milliseconds(5000)};
+  options.stop.second = {.action = reproc::stop::kill, .timeout = reproc::infinite};
+  return options;
+}
+
+}  // namespace
+
+WindowDriver::WindowDriver(const std::vector<std::string>& arguments) {
+  // Xvfb picks a free display and prints its number once it is ready.
+  const std::vector<std::string> xvfb{"Xvfb",     "-displayfd",  "1",         "-screen",
+                                      "0",        "1280x720x24", "-nolisten", "tcp",
+                                      "-noreset", "-fbdir",      folder()};
+  reproc::options quiet = ending_with_test();
+  quiet.redirect.err.type = reproc::redirect::discard;
+  REQUIRE_MESSAGE(!xvfb_.start(xvfb, quiet), "Xvfb is missing; ./run test installs it");
+  display_ = ":";
+  for (std::uint8_t letter = 0; !xvfb_.read(reproc::stream::out, &letter, 1).second && letter != '\n';)
+    display_ += static_cast<char>(letter);
+
+  std::vector<std::string> command = warpglass_command(arguments);
+  command.insert(command.begin(),
+                 {"env", "-u", "WAYLAND_DISPLAY", "XDG_SESSION_TYPE=x11", "DISPLAY=" + display_});
+  command.insert(command.end(), {"--size", "1280x720", "--transcript", folder() / "transcript.json"});
+  reproc::options options = ending_with_test();
+  options.working_directory = folder().c_str();
+  REQUIRE(!window_.start(command, options));
+  settle();
+  // With no window manager, nothing else places the window or gives it the keyboard.
+  xdotool({"search", "--name", "Warpglass", "windowmove", "0", "0", "windowfocus"});
+}
+
+WindowDriver::Frame WindowDriver::last_frame() const {
+  const auto path = folder() / "transcript.json";
+  if (!std::filesystem::exists(path)) return {};
+  const Json json = Json::parse(read_text(path));
+  return {json.at("frame"), json.at("settled"), json.at("texts"), json.at("controls")};
+}
+
+void WindowDriver::xdotool(std::vector<std::string> words) const {
+  words.insert(words.begin(), "xdotool");
+  const Finished finished = run_program(words, {{"DISPLAY", display_}});
+  REQUIRE_MESSAGE(finished.status == 0, finished.err);
+}
+
+std::uint64_t WindowDriver::settle() const {
+  std::uint64_t seen = 0;
+  REQUIRE(eventually([&] {
+    std::this_thread::sleep_for(std::chrono::milliseconds(40));
+    const Frame frame = last_frame();
+    return std::exchange(seen, frame.number) == frame.number && frame.settled;
+  }));
+  return seen;
+}
+
+WindowDriver::Box WindowDriver::box_of(const std::string& control) const {
+  Frame frame;
+  const bool found = eventually([&] { return (frame = last_frame()).controls.contains(control); });
+  REQUIRE_MESSAGE(found, "No control named ", control);
+  const auto [left, top, right, bottom] = frame.controls.at(control);
+  return {left, top, right - left, bottom - top};
+}
+
+void WindowDriver::point_at(const std::string& control, double across, double down) {
+  const Box box = box_of(control);
+  xdotool({"mousemove", fmt::format("{:.0f}", box.left + across * box.width),
+           fmt::format("{:.0f}", box.top + down * box.height)});
+}
+
+void WindowDriver::click(const std::string& control, double across, double down) {
+  point_at(control, across, down);
+  // As with a hand, the pointer rests for a frame before it presses.
+  std::this_thread::sleep_for(std::chrono::milliseconds(60));
+  const std::uint64_t before = last_frame().number;
+  xdotool({"click", "1"});
+  // A press, a release and their effect take a frame each.
+  REQUIRE(eventually([&] {
+    const Frame frame = last_frame();
+    return frame.number > before && (frame.settled || frame.number >= before + 8);
+  }));
+}
+
+void WindowDriver::choose(const std::string& menu, const std::string& key) {
+  click(menu);
+  click(menu + "." + key);
+}
+
+void WindowDriver::drag(const std::string& control, int right, int down) {
+  point_at(control, 0.5, 0.5);
+  xdotool({"mousedown", "1"});
+  settle();
+  xdotool({"mousemove_relative", "--", std::to_string(right), std::to_string(down)});
+  settle();
+  xdotool({"mouseup", "1"});
+  settle();
+}
+
+void WindowDriver::scroll(const std::string& control, int notches_up) {
+  point_at(control, 0.5, 0.5);
+  xdotool({"click", "--repeat", std::to_string(std::abs(notches_up)), "--delay", "10",
+           notches_up > 0 ? "4" : "5"});
+  settle();
+}
+
+void WindowDriver::press(const std::string& keys) {
+  const auto plus = keys.find('+');
+  if (plus == std::string::npos) {
+    xdotool({"key", keys});
+    return;
+  }
+  // Given a chord, xdotool lets go of the modifier first, within the frame that takes the key.
+  const std::string modifier = keys.substr(0, plus);
+  xdotool({"keydown", modifier, "key", keys.substr(plus + 1), "keyup", modifier});
+}
+
+void WindowDriver::type(const std::string& text) {
+  xdotool({"type", "--", text});
+}
+
+void WindowDriver::enter(const std::string& control, const std::string& text) {
+  click(control);
+  type(text);
+  press("Return");
+}
+
+bool WindowDriver::is_showing(std::string_view part) const {
+  return std::ranges::any_of(last_frame().texts, [&](const std::string& text) { return has(text, part); });
+}
+
+bool WindowDriver::shows(std::string_view part) const {
+  if (eventually([&] { return is_showing(part); })) return true;
+  MESSAGE("On screen: ", json_text(last_frame().texts));
+  return false;
+}
+
+std::string WindowDriver::clipboard() const {
+  return run_program({"xclip", "-out", "-selection", "clipboard"}, {{"DISPLAY", display_}}).out;
+}
+
+std::string WindowDriver::pixels() const {
+  settle();
+  return read_text(folder() / "Xvfb_screen0");
+}
+
+}  // namespace warpglass::test

@@ -1,0 +1,64 @@
+#pragma once
+
+#include <array>
+#include <reproc++/reproc.hpp>
+
+#include "core/system/temporary_folder.hpp"
+#include "tests/support/processes.hpp"
+
+namespace warpglass::test {
+
+/// The real window on an Xvfb of its own, worked with xdotool and read through its transcript.
+class WindowDriver {
+ public:
+  explicit WindowDriver(const std::vector<std::string>& arguments = {"--device", "opencl:0"});
+
+  struct Box {
+    double left = 0;
+    double top = 0;
+    double width = 0;
+    double height = 0;
+  };
+  Box box_of(const std::string& control) const;
+
+  /// `across` and `down` are fractions of the control's box.
+  void click(const std::string& control, double across = 0.5, double down = 0.5);
+  void choose(const std::string& menu, const std::string& key);
+  void drag(const std::string& control, int right, int down = 0);
+  void scroll(const std::string& control, int notches_up);
+  void press(const std::string& keys);
+  void type(const std::string& text);
+  /// Clicks a field, types into it and presses Enter.
+  void enter(const std::string& control, const std::string& text);
+
+  /// Waits for some text on screen to hold `part`.
+  bool shows(std::string_view part) const;
+  /// Whether it is on screen right now.
+  bool is_showing(std::string_view part) const;
+  /// Waits until the window has stopped drawing, and returns the number of its last frame.
+  std::uint64_t settle() const;
+
+  std::string clipboard() const;
+  /// The screen's pixels, to tell whether a picture changed.
+  std::string pixels() const;
+  int process_id() { return window_.pid().first; }
+  const std::filesystem::path& folder() const { return folder_.path(); }
+
+ private:
+  struct Frame {
+    std::uint64_t number = 0;
+    bool settled = false;
+    std::vector<std::string> texts;
+    std::map<std::string, std::array<double, 4>> controls;
+  };
+  Frame last_frame() const;
+  void point_at(const std::string& control, double across, double down);
+  void xdotool(std::vector<std::string> words) const;
+
+  TemporaryFolder folder_;
+  reproc::process xvfb_;
+  std::string display_;
+  reproc::process window_;
+};
+
+}  // namespace warpglass::test
