@@ -20,7 +20,7 @@ ensure_test_tools() {
     fail "the tests need Xvfb, xdotool, xclip and Mesa (GLX and EGL). Install them with your package manager."
   fi
   if [ "$(id -u)" -ne 0 ]; then
-    has sudo && sudo -n true 2>/dev/null ||
+    sudo -n true 2>/dev/null ||
       fail "the tests need Xvfb, xdotool, xclip and Mesa. Install them with: sudo ${install[*]}"
     as_root=(sudo -n)
   fi
