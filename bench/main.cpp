@@ -146,6 +146,7 @@ void run_benchmark(const std::string& device, PixelSize size) {
 
 int main(int argc, char** argv) {
   try {
+    std::setvbuf(stdout, nullptr, _IOLBF, 0);
     const std::vector<std::string> arguments(argv + 1, argv + argc);
     warpglass::run_benchmark(arguments.empty() ? "" : arguments[0],
                              warpglass::parse_pixel_size(arguments.size() < 2 ? "1920x1080" : arguments[1]));

@@ -1,5 +1,6 @@
 #include "app/cli/commands.hpp"
 #include "app/views/occupancy/occupancy_text.hpp"
+#include "core/model/launch_check.hpp"
 #include "core/model/profiles.hpp"
 #include "core/model/text.hpp"
 #include "core/worker/discovery.hpp"
@@ -33,7 +34,8 @@ Json occupancy_report(const DeviceSpec& gpu, const Occupancy& occupancy) {
 }  // namespace
 
 ExitStatus occupancy_command(const OccupancyOptions& options, bool json) {
-  const std::uint64_t threads = volume(parse_extent(options.block, "--block"));
+  const Dim3 block = parse_extent(options.block, "--block");
+  const std::uint64_t threads = volume(block);
   if (threads > UINT32_MAX) throw Error("--block {} has more threads than fit in 32 bits.", options.block);
   const BlockNeeds needs{.threads = static_cast<std::uint32_t>(threads),
                          .registers_per_thread = parse_count(options.registers, "--registers"),
@@ -42,6 +44,10 @@ ExitStatus occupancy_command(const OccupancyOptions& options, bool json) {
   if (grid_blocks == 0 || grid_blocks == UINT64_MAX)
     throw Error("--grid needs at least 1 block, and fewer than 2^64.");
   const DeviceSpec gpu = find_gpu(options.gpu);
+  // Too many threads is an occupancy of 0. A side that is too long has no such answer.
+  if (const auto problem = check_launch({.block = block}, gpu);
+      problem && threads <= gpu.limits.max_threads_per_block)
+    throw Error("{}", problem->explanation);
   const Occupancy occupancy = compute_occupancy(gpu, needs);
   const Waves waves = compute_waves(grid_blocks, occupancy.blocks_per_sm, gpu.sm_count);
   const bool fits = occupancy.blocks_per_sm > 0;

@@ -16,11 +16,18 @@ LaunchConfig effective_launch(const LaunchForm& form) {
 }
 
 LaunchRequest make_request(const LaunchForm& form, Api api) {
+  if (api == Api::OpenCl && form.launch.shared_bytes > 0) {
+    throw Error("OpenCL gives dynamic shared memory only to a __local argument, and {} has none.",
+                form.example->name);
+  }
   ArgumentTexts arguments = form.arguments;
   if (form.data) {
     if (const auto problem = data_size_problem(*form.data)) throw Error("{}", *problem);
     if (!form.example->length_argument.empty()) {
-      if (rank(*form.data) > 1) throw Error("The data of {} has one dimension.", form.example->name);
+      if (rank(*form.data) > 1 || rank(form.launch.grid) > 1 || rank(form.launch.block) > 1) {
+        throw Error("{} indexes by x alone, so its grid, block and data have one dimension.",
+                    form.example->name);
+      }
       arguments[std::string(form.example->length_argument)] = std::to_string(form.data->x);
     }
   }

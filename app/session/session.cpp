@@ -10,10 +10,15 @@ namespace {
 /// Away from the origin, where every term of every formula is zero.
 constexpr Selection kFirstSelection{.block = {1, 0, 0}, .thread = {5, 3, 1}};
 
-Selection moved_inside(Selection selection, const LaunchConfig& launch) {
+Selection moved_inside(Selection selection, const Trace& trace) {
+  const LaunchConfig& launch = trace.request.launch;
   for (const Axis axis : kAxes) {
     selection.block[axis] = std::min(selection.block[axis], launch.grid[axis] - 1);
     selection.thread[axis] = std::min(selection.thread[axis], launch.block[axis] - 1);
+  }
+  if (trace.thread_log) {
+    const ThreadLog& log = *trace.thread_log;
+    selection.block = log.blocks[linear_index(selection.block, launch.grid) / log.block_stride].index;
   }
   return selection;
 }
@@ -78,9 +83,8 @@ void Session::accept(const LaunchFinished& finished) {
   }
   run_notice_.reset();
   const Selection selection = shown_ ? shown_->selection : kFirstSelection;
-  shown_ = {.result = finished.result,
-            .data = finished.form.data,
-            .selection = moved_inside(selection, trace.request.launch)};
+  shown_ = {
+      .result = finished.result, .data = finished.form.data, .selection = moved_inside(selection, trace)};
 }
 
 const DeviceSpec* Session::device() const {

@@ -20,8 +20,9 @@ std::optional<std::string> device_menu(Ui& ui, std::string_view name, Rect box, 
   };
   add(catalog.devices);
   if (with_profiles == WithProfiles::Yes) add(catalog.profiles);
-  const auto picked = menu(ui, name, box, current != nullptr ? device_label(*current) : "No device", options,
-                           current != nullptr ? current->id : "");
+  std::string shown = current != nullptr ? device_label(*current) : "No device";
+  if (current != nullptr && 0.8F * ui.text_width(shown) > box.width()) shown = current->id;
+  const auto picked = menu(ui, name, box, shown, options, current != nullptr ? current->id : "");
   return picked ? std::optional(options[*picked].key) : std::nullopt;
 }
 

@@ -41,8 +41,8 @@ Verification verify_vector_product(const Trace& trace) {
     return static_cast<float>(value_at(trace.buffers.at(buffer), i));
   };
   for (std::size_t i = 0; i < verification.checked; ++i) {
-    // NaN, which marks an element that no thread wrote, equals nothing.
-    if (element(2, i) == element(0, i) * element(1, i)) continue;
+    // An element with no thread is wrong even if its fill happens to equal the product.
+    if (i < thread_count(trace.request.launch) && element(2, i) == element(0, i) * element(1, i)) continue;
     if (verification.wrong++ == 0) verification.first_wrong = i;
   }
   verification.elapsed_ms = checking.elapsed_ms();

@@ -28,6 +28,7 @@ Trace WorkerClient::run(const LaunchRequest& request, const StageObserver& obser
   // A fault poisons a CUDA context, so the worker is kept only if the whole exchange succeeds.
   std::unique_ptr<WorkerProcess> worker =
       worker_ ? std::move(worker_) : std::make_unique<WorkerProcess>(options_);
+  needs_replacing_ = true;
   Stage stage = Stage::Preparing;
   try {
     worker->set_patience(options_.answer_limit);
@@ -38,6 +39,7 @@ Trace WorkerClient::run(const LaunchRequest& request, const StageObserver& obser
       return stage == Stage::Running ? Seconds(request.timeout_seconds) : options_.step_limit;
     });
     worker_ = std::move(worker);
+    needs_replacing_ = false;
     return trace;
   } catch (const WorkerSilent&) {
     if (stage != Stage::Running) throw;
@@ -47,7 +49,7 @@ Trace WorkerClient::run(const LaunchRequest& request, const StageObserver& obser
 
 std::optional<std::string> WorkerClient::revive() {
   auto obituary = worker_ ? worker_->obituary() : std::nullopt;
-  if (obituary) {
+  if (std::exchange(needs_replacing_, false) || obituary) {
     worker_.reset();
     worker_ = std::make_unique<WorkerProcess>(options_);
   }

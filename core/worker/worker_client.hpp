@@ -13,13 +13,14 @@ class WorkerClient final : public Backend {
   /// A kernel that outlasts the request's timeout yields a `timeout` finding.
   Trace run(const LaunchRequest& request, const StageObserver& observe) override;
 
-  /// If the worker died while idle, starts another and says how the first ended.
+  /// Replaces a worker that was lost. If that was while idle, and so not yet reported, says how it ended.
   std::optional<std::string> revive();
 
  private:
   WorkerOptions options_;
   DeviceSpec device_;
   std::unique_ptr<WorkerProcess> worker_;
+  bool needs_replacing_ = false;
 };
 
 /// Asks a short-lived worker, since even listing devices runs driver code that can crash or hang.

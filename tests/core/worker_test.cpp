@@ -88,6 +88,7 @@ TEST_CASE_FIXTURE(OnCpu, "vector-product is checked against the CPU") {
   CHECK(present(verify_example(example, too_few_blocks)).wrong == 16);
   CHECK(present(verify_example(example, too_few_blocks)).first_wrong == 384);
   CHECK(present(too_few_blocks.times).compile_reused);
+  CHECK(present(verify_example(example, run(1, {{"a", "400:zeros"}, {"c", "400:zeros"}}))).wrong == 272);
   CHECK_HAS(error_of([&] { run(4, {{"a", "399"}}); }), "past its end");
   CHECK_HAS(error_of([&] { run(4, {{"d", "1"}}); }), "no argument named \"d\"");
 }
@@ -151,6 +152,8 @@ TEST_CASE("a hung worker is reported and replaced") {
   kill(hung, SIGSTOP);
   CHECK(error_of([&] { client.run(request, {}); }) == "The worker gave no answer for 2 s and was stopped.");
   CHECK_FALSE(is_running(hung));
+  client.revive();
+  CHECK(only_worker() != hung);
   check_global_ids(client.run(request, {}));
 }
 

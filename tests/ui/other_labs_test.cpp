@@ -13,6 +13,8 @@ TEST_CASE_FIXTURE(WindowDriver, "the Occupancy lab answers for a chosen GPU and 
   CHECK(shows("limited by registers"));
   enter("occupancy.threads", "2000");
   CHECK(shows("A block has 2,000 threads, but GeForce GTX 1060 3GB allows at most 1,024."));
+  enter("occupancy.threads", "0");
+  CHECK(shows("The picture is still of 2,000 threads."));
   click("occupancy.adopt");
   CHECK(shows("numbered by block"));
   CHECK(shows("72"));

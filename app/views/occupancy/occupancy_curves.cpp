@@ -67,7 +67,8 @@ void draw_curve(Ui& ui, Rect box, const DeviceSpec& device, BlockNeeds& needs, c
 
 }  // namespace
 
-void draw_occupancy_curves(Ui& ui, Rect box, const DeviceSpec& device, BlockNeeds& needs) {
+bool draw_occupancy_curves(Ui& ui, Rect box, const DeviceSpec& device, BlockNeeds& needs) {
+  const BlockNeeds before = needs;
   const std::array sweeps{Sweep{"curve.block", "threads per block", &BlockNeeds::threads, 1,
                                 device.limits.max_threads_per_block, 32, 1},
                           Sweep{"curve.registers", "registers per thread", &BlockNeeds::registers_per_thread,
@@ -78,6 +79,7 @@ void draw_occupancy_curves(Ui& ui, Rect box, const DeviceSpec& device, BlockNeed
   for (std::size_t i = 0; i < sweeps.size(); ++i)
     draw_curve(ui, box.column(i, sweeps.size()), device, needs, sweeps.at(i));
   ImGui::PopFont();
+  return needs != before;
 }
 
 }  // namespace warpglass

@@ -66,9 +66,13 @@ void OccupancyLab::draw(Ui& ui, Session& session, Rect area) {
     callout(ui, "notice.action", cards.controls,
             {.tone = ui.theme().bad, .title = std::move(title), .body = std::move(body)});
   };
+  // An empty block has no occupancy, so the picture stays with the last one that had threads.
+  BlockNeeds needs = question_.needs;
+  if (needs.threads == 0) needs.threads = last_threads_;
+  last_threads_ = needs.threads;
   Occupancy occupancy;
   try {
-    occupancy = compute_occupancy(gpu, question_.needs);
+    occupancy = compute_occupancy(gpu, needs);
   } catch (const Error& problem) {
     placeholder(ui, cards.picture, problem.what());
     return;
@@ -82,8 +86,11 @@ void OccupancyLab::draw(Ui& ui, Session& session, Rect area) {
   draw_resource_limits(ui, cards.controls.cut_top(ui.em(6.6F)), occupancy);
   if (!typing_error_.empty()) {
     complain("That is not a size", typing_error_);
+  } else if (question_.needs.threads == 0) {
+    complain("A block needs at least 1 thread",
+             fmt::format("The picture is still of {}.", counted(needs.threads, "thread")));
   } else if (occupancy.blocks_per_sm == 0) {
-    complain("This kernel cannot launch", why_nothing_fits(gpu, question_.needs, occupancy));
+    complain("This kernel cannot launch", why_nothing_fits(gpu, needs, occupancy));
   } else if (question_.grid_blocks == 0) {
     complain("The grid is empty", "A grid needs at least 1 block.");
   } else {
@@ -102,8 +109,8 @@ void OccupancyLab::draw(Ui& ui, Session& session, Rect area) {
   draw_waves(ui, waves, compute_waves(question_.grid_blocks, occupancy.blocks_per_sm, gpu.sm_count),
              gpu.sm_count);
   const Rect heading = cards.explanation.cut_top(ui.em(kControlHeight), ui.em(0.1F));
-  draw_explanation(ui, heading, cards.explanation, explain_occupancy(gpu, question_.needs, occupancy));
-  draw_occupancy_curves(ui, curves, gpu, question_.needs);
+  draw_explanation(ui, heading, cards.explanation, explain_occupancy(gpu, needs, occupancy));
+  if (draw_occupancy_curves(ui, curves, gpu, needs)) question_.needs = needs;
 }
 
 }  // namespace warpglass

@@ -26,6 +26,7 @@ class OccupancyLab {
   void draw_fields(Ui& ui, Session& session, Rect& box);
 
   OccupancyQuestion question_;
+  std::uint32_t last_threads_ = question_.needs.threads;
   std::string typing_error_;
 };
 

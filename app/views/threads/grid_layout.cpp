@@ -82,7 +82,11 @@ std::optional<GridLayout::Hit> GridLayout::hit(Point point) const {
   return found;
 }
 
-GridLayout lay_out_grid(const LaunchConfig& launch, double aspect) {
+GridLayout lay_out_grid(const LaunchConfig& launch, double aspect, double text_height) {
+  const auto make_readable = [&](Lattice& lattice) {
+    if (lattice.item.x >= 2.2 * text_height && lattice.item.y >= text_height)
+      lattice.heading = std::max(lattice.heading, text_height);
+  };
   const auto [grid, block, shared_bytes] = launch;
   GridLayout layout;
   // A block of one dimension wraps at each warp, unless that would distort a grid that has rows itself.
@@ -95,6 +99,7 @@ GridLayout lay_out_grid(const LaunchConfig& launch, double aspect) {
   if (block.z > 1) {
     layout.slices.gap = std::max(0.3, 0.04 * slice.x);
     layout.slices.heading = std::max(0.9, 0.1 * std::min(slice.x, slice.y));
+    make_readable(layout.slices);
     layout.slices.columns = columns_to_fill(layout.slices, 2.5);
   }
 
@@ -104,6 +109,7 @@ GridLayout lay_out_grid(const LaunchConfig& launch, double aspect) {
                    .item = tile,
                    .gap = std::clamp(0.05 * tile.x, 0.4, 0.6 + 0.1 * tile.y) + 2 * layout.slices.gap,
                    .heading = std::clamp(0.09 * tile.x, 1.0, 1 + 0.12 * tile.y)};
+  make_readable(layout.blocks);
   if (grid.y == 1 && block.y == 1) layout.blocks.columns = columns_to_fill(layout.blocks, aspect);
 
   const Point layer = layout.blocks.size();
@@ -111,7 +117,19 @@ GridLayout lay_out_grid(const LaunchConfig& launch, double aspect) {
   if (grid.z > 1) {
     layout.layers.gap = std::max(2 * layout.blocks.gap, 0.05 * std::min(layer.x, layer.y));
     layout.layers.heading = std::max(layout.blocks.heading, 0.1 * std::min(layer.x, layer.y));
+    make_readable(layout.layers);
     layout.layers.columns = columns_to_fill(layout.layers, aspect);
+  }
+  return layout;
+}
+
+GridLayout lay_out_grid_with_headings(const LaunchConfig& launch, Point pixels, double text_pixels) {
+  GridLayout layout = lay_out_grid(launch, pixels.x / pixels.y);
+  // Taller headings shrink the picture, which asks for taller headings still. Three rounds come close.
+  for (int round = 0; round < 3; ++round) {
+    const Region whole = layout.whole();
+    const double scale = std::min(pixels.x / whole.width(), pixels.y / whole.height());
+    layout = lay_out_grid(launch, pixels.x / pixels.y, text_pixels / scale);
   }
   return layout;
 }

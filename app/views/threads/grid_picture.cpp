@@ -1,6 +1,7 @@
 #include "app/views/threads/grid_picture.hpp"
 
 #include "app/widgets/quad_batch.hpp"
+#include "core/analysis/coverage.hpp"
 #include "core/model/text.hpp"
 
 namespace warpglass {
@@ -90,9 +91,11 @@ class GridDrawing {
     return slot;
   }
 
+  Colour paled(Colour colour) const { return mix(colour, ui_.theme().card, 0.68F); }
+
   Colour flat_colour(ThreadAddress thread) const {
     const Colour colour = painter_.colour(thread);
-    return painter_.is_surplus(thread) ? mix(colour, ui_.theme().card, 0.8F) : colour;
+    return painter_.is_surplus(thread) ? paled(colour) : colour;
   }
 
   static bool is_dark_square(std::uint64_t index, const Lattice& lattice, Fold fold) {
@@ -103,7 +106,9 @@ class GridDrawing {
   void draw_blocks_as_one(std::uint64_t first, std::uint64_t count, Region tile, const Lattice& lattice,
                           bool dark) {
     const auto slot = shown_slot(first, count);
-    const Colour colour = slot ? flat_colour({.slot = *slot}) : ui_.theme().empty_cell;
+    // Its last thread decides, so that a block that is only partly surplus shows too.
+    Colour colour = slot ? painter_.colour({.slot = *slot}) : ui_.theme().empty_cell;
+    if (slot && painter_.is_surplus({*slot, volume(painter_.launch().block) - 1})) colour = paled(colour);
     const Region closed{tile.left, tile.top - lattice.heading, tile.right + lattice.gap,
                         tile.bottom + lattice.gap};
     quads_.add(snapped(camera_.to_screen(closed)),
@@ -203,11 +208,16 @@ class GridDrawing {
     const Dim3 grid = painter_.launch().grid;
     const std::string index = index_text(index_at(block, grid), grid);
     const Rect rest = draw_heading(box, "Block " + index, index, Face::Regular);
-    if (!slot || !painter_.log().has_sms) return;
+    if (!slot) return;
+    std::string note =
+        painter_.log().has_sms ? fmt::format("SM {}", painter_.record({.slot = *slot}).sm) : "";
+    // Where the cells are too small for their global IDs, the heading gives the range.
+    if (!label_size_ && painter_.style().label == ThreadQuantity::GlobalId) {
+      note = painter_.label({*slot, 0}) + "–" + painter_.label({*slot, volume(painter_.launch().block) - 1});
+    }
     TextStyle style = heading_style(box, Face::Regular);
     style.align = Align::Right;
-    const std::string sm = fmt::format("SM {}", painter_.record({.slot = *slot}).sm);
-    if (ui_.text_width(sm, style) <= rest.width()) ui_.text(rest, sm, style);
+    if (!note.empty() && ui_.text_width(note, style) <= rest.width()) ui_.text(rest, note, style);
   }
 
   Ui& ui_;
@@ -267,7 +277,8 @@ std::string GridPicture::draw(const ThreadPicture& picture, Rect box, std::optio
   Ui& ui = picture.ui;
   const LaunchConfig& launch = picture.painter.launch();
   Selection& selection = picture.shown.selection;
-  const GridLayout layout = lay_out_grid(launch, std::max(box.width(), 1.0F) / std::max(box.height(), 1.0F));
+  const GridLayout layout = lay_out_grid_with_headings(
+      launch, {std::max(box.width(), 1.0F), std::max(box.height(), 1.0F)}, ui.em(0.8F));
   camera_.place(box, {.world = layout.whole(),
                       .closest = {ui.em(kLargestCell), ui.em(kLargestCell)},
                       .fitted_closest = ui.em(kLargestFittedCell)});
@@ -290,9 +301,11 @@ std::string GridPicture::draw(const ThreadPicture& picture, Rect box, std::optio
   draw_selection_mark(ui, selected);
 
   if (drawing.folded()) return "Each square is many threads, coloured as the first. Scroll to zoom.";
-  if (!drawing.labelled()) return "Scroll to zoom in and read the labels.";
-  return picture.shown.data ? "Hollow threads lie outside the data."
-                            : "Click a thread. Scroll to zoom, drag to pan.";
+  const bool has_surplus =
+      picture.shown.data && compute_coverage(launch, *picture.shown.data).surplus_threads > 0;
+  if (has_surplus) return "Pale threads lie outside the data.";
+  return drawing.labelled() ? "Click a thread. Scroll to zoom, drag to pan."
+                            : "Scroll to zoom in and read the labels.";
 }
 
 }  // namespace warpglass

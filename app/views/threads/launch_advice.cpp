@@ -2,11 +2,12 @@
 
 #include "core/analysis/coverage.hpp"
 #include "core/analysis/warps.hpp"
+#include "core/model/launch_check.hpp"
 #include "core/model/text.hpp"
 
 namespace warpglass {
 
-LaunchAdvice advise(const LaunchForm& form, const LaunchResult& result) {
+LaunchAdvice advise(const LaunchForm& form, const LaunchResult& result, const DeviceSpec& nvidia) {
   const Trace& trace = result.trace;
   const LaunchConfig& launch = trace.request.launch;
   LaunchAdvice advice{.after_action = form};
@@ -19,16 +20,20 @@ LaunchAdvice advise(const LaunchForm& form, const LaunchResult& result) {
     advice.body = "The grid is too small for the data.";
     advice.action = "Fit the grid to the data";
     advice.after_action.grid_follows_data = true;
-  } else if (trace.thread_log && trace.thread_log->block_stride > 1) {
+  } else if (const auto refusal = check_launch({.block = launch.block}, nvidia)) {
     advice.is_warning = true;
-    advice.title = fmt::format("Sampled: 1 block in {} is shown", grouped(trace.thread_log->block_stride));
-    advice.body = fmt::format("All {} ran; {} kept records.", counted(volume(launch.grid), "block"),
-                              grouped(trace.thread_log->blocks.size()));
+    advice.title = "No NVIDIA GPU would launch this block";
+    advice.body = fmt::format("CUDA allows {} threads, and z up to {}.",
+                              grouped(nvidia.limits.max_threads_per_block), nvidia.limits.max_block.z);
+    advice.action = "Try " + refusal->remedy;
+    advice.after_action.launch.block = refusal->nearest.block;
   } else if (empty_lanes > 0) {
     advice.is_warning = true;
     advice.title = fmt::format("Each block leaves {} empty", counted(empty_lanes, "lane"));
     advice.body = fmt::format("On an NVIDIA GPU it takes {} of 32 lanes.", warps);
-    if (const auto block = block_of_whole_warps(launch.block, trace.device.limits.max_threads_per_block)) {
+    if (const auto block = block_of_whole_warps(
+            launch.block,
+            std::min(trace.device.limits.max_threads_per_block, nvidia.limits.max_threads_per_block))) {
       advice.action = "Try a block of " + extent_text(*block);
       advice.after_action.launch.block = *block;
     }

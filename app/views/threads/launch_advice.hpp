@@ -13,6 +13,7 @@ struct LaunchAdvice {
   LaunchForm after_action;
 };
 
-LaunchAdvice advise(const LaunchForm& form, const LaunchResult& result);
+/// Advice about warps holds only for blocks within the limits of `nvidia`, which all its GPUs share.
+LaunchAdvice advise(const LaunchForm& form, const LaunchResult& result, const DeviceSpec& nvidia);
 
 }  // namespace warpglass

@@ -66,6 +66,13 @@ void LaunchPane::draw(Ui& ui, ShownLaunch& shown, const Settings& settings, Rect
 
   const ThreadPainter painter(ui.theme(), *trace.thread_log, shown, settings.style);
   const ThreadPicture picture{ui, shown, painter, name, settings.has_keys};
+  if (const ThreadLog& log = painter.log(); log.block_stride > 1) {
+    ui.text(
+        box.cut_top(ui.em(1.1F)),
+        fmt::format("Sampled: 1 block in {}. {}", grouped(log.block_stride),
+                    settings.has_full_width ? "All ran, but pictures and start order cover only those." : ""),
+        {.face = Face::Bold, .size = kSmallText, .colour = ui.theme().advice.text});
+  }
   const auto cut_caption = [&] { return box.cut_bottom(ui.em(kCaptionHeight), ui.em(0.1F)); };
   switch (settings.kind) {
     case PictureKind::Grid: {
@@ -78,7 +85,9 @@ void LaunchPane::draw(Ui& ui, ShownLaunch& shown, const Settings& settings, Rect
     }
     case PictureKind::Warps:
       draw_caption(picture, cut_caption(),
-                   "The block is unrolled row by row, x fastest, then cut every 32 threads.");
+                   settings.has_full_width
+                       ? "The block is unrolled row by row, x fastest, then cut every 32 threads."
+                       : "Unrolled row by row.");
       draw_all_warps(picture, box);
       break;
     case PictureKind::Volume: {

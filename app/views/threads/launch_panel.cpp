@@ -1,5 +1,6 @@
 #include "app/views/threads/launch_panel.hpp"
 
+#include "app/views/device_menu.hpp"
 #include "app/views/threads/launch_advice.hpp"
 #include "app/widgets/code_view.hpp"
 #include "app/widgets/controls.hpp"
@@ -66,6 +67,8 @@ bool draw_notice(Ui& ui, Session& session, const Notice& notice, LaunchForm& for
 
 void LaunchPanel::draw_fields(Ui& ui, LaunchForm& form, Rect box) {
   const TextStyle name_style{.colour = ui.theme().muted_text};
+  const bool kernel_needs_data = !form.example->length_argument.empty();
+  const std::size_t axes = kernel_needs_data ? 1 : kAxes.size();
   const auto next_row = [&] { return box.cut_top(ui.em(kControlHeight), ui.em(kRowGap)); };
   Rect heading = next_row();
   ui.text(heading.cut_left(ui.em(kNameWidth)), "Launch", {.face = Face::Bold, .size = 1.05F});
@@ -76,17 +79,17 @@ void LaunchPanel::draw_fields(Ui& ui, LaunchForm& form, Rect box) {
 
   Rect row = next_row();
   ui.text(row.cut_left(ui.em(kNameWidth)), "Grid", name_style);
-  if (extent_fields(ui, "Grid", row, grid, kAxes.size(), typing_error_)) {
+  if (extent_fields(ui, "Grid", row, grid, axes, typing_error_)) {
     form.launch.grid = grid;
     form.grid_follows_data = false;
   }
   row = next_row();
   ui.text(row.cut_left(ui.em(kNameWidth)), "Block", name_style);
-  extent_fields(ui, "Block", row, form.launch.block, kAxes.size(), typing_error_);
+  extent_fields(ui, "Block", row, form.launch.block, axes, typing_error_);
 
   row = next_row();
   Rect name = row.cut_left(ui.em(kNameWidth));
-  const bool kernel_needs_data = !form.example->length_argument.empty();
+
   bool has_data = form.data.has_value();
   if (kernel_needs_data) {
     ui.text(name, "Data", name_style);
@@ -95,8 +98,7 @@ void LaunchPanel::draw_fields(Ui& ui, LaunchForm& form, Rect box) {
     remembered_data_ = form.data.value_or(remembered_data_);
     form.data = has_data ? std::optional(remembered_data_) : std::nullopt;
   }
-  if (form.data)
-    extent_fields(ui, "Data", row, *form.data, kernel_needs_data ? 1 : kAxes.size(), typing_error_);
+  if (form.data) extent_fields(ui, "Data", row, *form.data, axes, typing_error_);
 }
 
 void LaunchPanel::draw_copy_row(Ui& ui, const LaunchForm& form, const LaunchRequest& request, Rect row) {
@@ -158,7 +160,7 @@ void LaunchPanel::draw(Ui& ui, Session& session, Rect box) {
     draw_counts(ui, *shown, foot.cut_top(ui.em(kStatisticsHeight)));
     LaunchForm as_shown = form;
     as_shown.data = shown->data;
-    const LaunchAdvice advice = advise(as_shown, *shown->result);
+    const LaunchAdvice advice = advise(as_shown, *shown->result, default_profile(session.catalog()));
     const Callout content{.tone = advice.is_warning ? ui.theme().advice : ui.theme().good,
                           .title = advice.title,
                           .body = advice.body,

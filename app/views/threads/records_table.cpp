@@ -57,6 +57,7 @@ void RecordsTable::draw_export(const ThreadPicture& picture, Rect& box) {
   const Theme& theme = ui.theme();
   const Rect status = box.cut_bottom(ui.em(1.1F));
   Rect row = box.cut_bottom(ui.em(kControlHeight), ui.em(0.3F));
+  if (export_ && export_->outcome() != nullptr && exported_.lock() != picture.shown.result) export_.reset();
   const bool confirming = !path_.empty() && path_ == path_to_confirm_;
   const bool writing = export_ && export_->outcome() == nullptr;
   const std::string_view action = confirming ? "Replace" : "Export CSV";
@@ -68,6 +69,7 @@ void RecordsTable::draw_export(const ThreadPicture& picture, Rect& box) {
   } else if ((pressed || entered) && !writing && !path_.empty()) {
     std::error_code unreadable;
     const bool asks_first = !confirming && std::filesystem::exists(expand_home(path_), unreadable);
+    exported_ = picture.shown.result;
     path_to_confirm_ = asks_first ? path_ : "";
     export_ = asks_first ? nullptr : std::make_unique<CsvExport>(picture.shown.result, expand_home(path_));
   }

@@ -16,6 +16,7 @@ class RecordsTable {
   std::string path_ = "threads.csv";
   std::string path_to_confirm_;
   std::unique_ptr<CsvExport> export_;
+  std::weak_ptr<const LaunchResult> exported_;
   std::optional<Selection> scrolled_to_;
 };
 

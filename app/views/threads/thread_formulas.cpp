@@ -79,6 +79,8 @@ Explanation explain_thread(const ShownLaunch& shown, const ThreadLog& log, Formu
     lines = unrolling("block", "blockIdx", "gridDim", selection.block, grid);
     lines.push_back(fmt::format("id    = block × threads per block + local = {} × {} + {} = {}", block_number,
                                 volume(block), local, global));
+    if (lines.size() < 3 && shown.result->trace.device.api == Api::OpenCl)
+      lines.emplace_back("(OpenCL's get_global_id is not this, but the Position.)");
   } else {
     const int axes = std::max({rank(grid), rank(block), rank(shown.data.value_or(Dim3{}))});
     const DataPosition position = data_position(selection.block, selection.thread, block);

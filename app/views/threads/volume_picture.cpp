@@ -92,11 +92,14 @@ std::string VolumePicture::draw(const ThreadPicture& picture, Rect box) {
 
   const Dim3 blocks_per_cube = items_per_cube(launch.grid);
   const Dim3 threads_per_cube = items_per_cube(launch.block);
-  if (volume(blocks_per_cube) > 1 || volume(threads_per_cube) > 1) {
-    return fmt::format("A cube is {} or {}, coloured as the first.",
-                       counted(volume(blocks_per_cube), "block"),
-                       counted(volume(threads_per_cube), "thread"));
+  std::string folding;
+  if (volume(blocks_per_cube) > 1)
+    folding = fmt::format("A cube of the grid is {} blocks", grouped(volume(blocks_per_cube)));
+  if (volume(threads_per_cube) > 1) {
+    folding += fmt::format("{} of the block is {} threads", folding.empty() ? "A cube" : "; one",
+                           grouped(volume(threads_per_cube)));
   }
+  if (!folding.empty()) return folding + ", coloured as the first.";
   return launch.grid.z == 1 && launch.block.z == 1 ? "Drag to turn. Raise a z above 1 for more slices."
                                                    : "Drag to turn. Click a cube to select it.";
 }

@@ -174,8 +174,8 @@ Explanation explain_step(const ShownLaunch& shown, HostStep step, std::uint64_t 
   switch (step) {
     case HostStep::Compile:
       return {fmt::format("The host compiles {} for this device.", trace.request.source.main.name),
-              {cuda ? "nvrtcCompileProgram(program, …);" : "clCompileProgram(program, …);",
-               cuda ? "cuModuleLoadData(&module, cubin);" : "clLinkProgram(context, …);"}};
+              {cuda ? "nvrtcCompileProgram(program, …);" : "clBuildProgram(program, …);",
+               cuda ? "cuModuleLoadData(&module, cubin);" : "clCreateKernel(program, …);"}};
     case HostStep::CopyIn:
       return {"The inputs are copied into the device's buffers.",
               {copy(trace.buffers.at(0), true), copy(trace.buffers.at(1), true)}};

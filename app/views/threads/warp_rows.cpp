@@ -37,8 +37,8 @@ void draw_heading(const ThreadPicture& picture, Rect row) {
   // Otherwise the caption beside this carries the badge.
   if (!measured && !picture.painter.shows_modelled_warps()) provenance_badge(ui, row, Provenance::Modelled);
   ui.flow_text(row,
-               fmt::format("Block {} as {}", index_text(picture.shown.selection.block, launch.grid),
-                           measured ? "the hardware ran it" : "an NVIDIA GPU would run it"),
+               fmt::format("Block {} {}", index_text(picture.shown.selection.block, launch.grid),
+                           measured ? "as the hardware ran it" : "in warps, by CUDA's rule"),
                {.face = Face::Bold, .size = 0.92F});
   const TextStyle style{.size = kSmallText, .colour = ui.theme().muted_text, .align = Align::Right};
   const std::string_view key =
