@@ -49,7 +49,7 @@ void Workbench::draw_rail(Rect rail) {
   for (std::size_t i = 0; i < kLabNames.size(); ++i) {
     const auto lab = static_cast<Lab>(i);
     const Rect box = rail.cut_top(ui_.em(1.75F), ui_.em(0.2F));
-    const bool by_key = ImGui::IsKeyChordPressed(ImGuiMod_Ctrl | static_cast<ImGuiKey>(ImGuiKey_1 + i));
+    const bool by_key = ImGui::IsKeyChordPressed(int{ImGuiMod_Ctrl} | (ImGuiKey_1 + static_cast<int>(i)));
     if (hit_area(ui_, "lab." + lowercase(kLabNames.at(i)), box) || by_key) lab_ = lab;
     const bool open = lab == lab_;
     if (open || ImGui::IsItemHovered())

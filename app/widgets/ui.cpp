@@ -40,7 +40,7 @@ std::string cut_to_width(ImFont* font, float pixels, std::string_view text, floa
   const char* rest = nullptr;
   font->CalcTextSizeA(pixels, width - measure(font, pixels, kEllipsis).x, 0, text.data(),
                       text.data() + text.size(), &rest);
-  return std::string(text.data(), rest).append(kEllipsis);
+  return std::string(text.begin(), text.begin() + (rest - text.data())).append(kEllipsis);
 }
 
 }  // namespace

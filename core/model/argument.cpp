@@ -60,7 +60,7 @@ std::string element_text(ElementType type, std::span<const std::byte> elements, 
 }
 
 Argument parse_scalar_argument(std::string_view name, ElementType type, std::string_view value) {
-  const std::string_view text = trimmed(value);
+  const std::string text(trimmed(value));
   return with_type(type, [&](auto number) {
     const auto [end, problem] = std::from_chars(text.data(), text.data() + text.size(), number);
     if (problem == std::errc::result_out_of_range) throw Error("{} does not fit the type of {}.", text, name);

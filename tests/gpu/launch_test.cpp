@@ -116,7 +116,7 @@ TEST_CASE("occupancy is the same through CUDA and through OpenCL") {
   }
 }
 
-TEST_CASE("a fault or an endless loop on the GPU is reported, and the next run works") {
+TEST_CASE("a fault or a timeout on the GPU is reported, and the next run works") {
   const DeviceSpec gpu = gpu_by_both_apis()[0];
   WorkerClient client(local_worker(), gpu);
   const auto run = [&](std::string_view body) {
@@ -129,7 +129,8 @@ TEST_CASE("a fault or an endless loop on the GPU is reported, and the next run w
   };
   CHECK_HAS(error_of([&] { run("*(volatile int*)(size_t)(*p + 8) = 1;"); }), "CUDA_ERROR_ILLEGAL_ADDRESS");
   check_global_ids(client.run(thread_id_request(gpu, {{2}, {40}}), {}));
-  CHECK(run("while (*p == 0) {}").findings.at(0).kind == FindingKind::Timeout);
+  // Seconds long and not endless, so that a test that fails cannot leave a shared GPU spinning.
+ CHECK(run("for (auto start = clock64(); *p == 0 && clock64() - start < 6'000'000'000;) {}").findings.at(0).kind == FindingKind::Timeout);
   check_global_ids(
       client.run(thread_id_request(gpu, {{2}, {40}, gpu.limits.shared_bytes_per_block_opt_in}), {}));
 }
