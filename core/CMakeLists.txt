@@ -8,6 +8,8 @@ warpglass_library(core_analysis analysis core_model cuda_headers)
 warpglass_library(core_system system core_model ${CMAKE_DL_LIBS})
 warpglass_library(core_source source core_model core_system cuda_headers)
 
+target_compile_definitions(core_source PRIVATE WARPGLASS_CUDA_INCLUDE_DIR="${WARPGLASS_CUDA_INCLUDE_DIR}")
+
 warpglass_library(core_backends_common backends/common core_model core_system)
 warpglass_library(core_backends_cuda backends/cuda core_backends_common core_source)
 warpglass_library(core_backends_opencl backends/opencl core_backends_common core_system OpenCL::OpenCL)

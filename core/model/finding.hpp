@@ -6,7 +6,18 @@
 
 namespace warpglass {
 
-enum class FindingKind : std::uint8_t { InvalidLaunch, Timeout };
+enum class FindingKind : std::uint8_t {
+  InvalidLaunch,
+  Timeout,
+  OutOfBounds,
+  Misaligned,
+  DivergentBarrier,
+  AssertionFailed,
+  StackOverflow,
+  DeviceFault,
+  OutputTruncated,
+  Sampled
+};
 enum class Severity : std::uint8_t { Error, Warning, Note };
 
 struct Finding {

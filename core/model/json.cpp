@@ -12,7 +12,8 @@ namespace {
 constexpr auto names(Api /*tag*/) { return std::array{id_prefix(Api::Cuda), id_prefix(Api::OpenCl)}; }
 constexpr auto names(ElementType /*tag*/) { return std::array{"int32", "float32"}; }
 constexpr auto names(Fill /*tag*/) { return std::array{"random", "zeros", "ones", "iota"}; }
-constexpr auto names(FindingKind /*tag*/) { return std::array{"invalid-launch", "timeout"}; }
+constexpr auto names(FindingKind /*tag*/) { return std::array{"invalid-launch", "timeout", "out-of-bounds", "misaligned", "divergent-barrier",
+  "assertion-failed", "stack-overflow", "device-fault", "output-truncated", "sampled"}; }
 constexpr auto names(Severity /*tag*/) { return std::array{"error", "warning", "note"}; }
 constexpr auto names(Provenance /*tag*/) { return std::array{"measured", "simulated", "recorded", "modelled"}; }
 // clang-format on

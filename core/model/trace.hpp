@@ -9,6 +9,7 @@
 #include "core/model/device_spec.hpp"
 #include "core/model/finding.hpp"
 #include "core/model/launch_request.hpp"
+#include "core/model/printed_text.hpp"
 #include "core/model/provenance.hpp"
 #include "core/model/thread_log.hpp"
 

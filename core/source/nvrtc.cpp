@@ -75,6 +75,17 @@ std::string Nvrtc::architecture_option(ComputeCapability target) const {
 
 CompiledCuda Nvrtc::compile(const ProgramSource& source, std::span<const std::string> kernels,
                             ComputeCapability target) const {
+  return compile_with(source, kernels, architecture_option(target));
+}
+
+CompiledCuda Nvrtc::compile_to_ptx(const ProgramSource& source, std::span<const std::string> kernels,
+                                   ComputeCapability target) const {
+  return compile_with(source, kernels,
+                      fmt::format("--gpu-architecture=compute_{}{}", target.major, target.minor));
+}
+
+CompiledCuda Nvrtc::compile_with(const ProgramSource& source, std::span<const std::string> kernels,
+                                 const std::string& architecture) const {
   const Functions& nvrtc = *functions_;
   std::vector<const char*> header_texts;
   std::vector<const char*> header_names;
@@ -89,9 +100,9 @@ CompiledCuda Nvrtc::compile(const ProgramSource& source, std::span<const std::st
   const std::unique_ptr<nvrtcProgram, decltype(nvrtc.destroy)> owner(&program, nvrtc.destroy);
   for (const std::string& kernel : kernels) check(nvrtc.add_name(program, kernel.c_str()), "name a kernel");
 
-  const std::string architecture = architecture_option(target);
   // Without the last option, a file of the same name in the current folder replaces a given header.
-  const std::array options{architecture.c_str(), "--std=c++17", "--no-source-include"};
+  const std::array options{architecture.c_str(), "--std=c++17", "--generate-line-info",
+                           "--include-path=" WARPGLASS_CUDA_INCLUDE_DIR, "--no-source-include"};
   if (nvrtc.compile(program, options.size(), options.data()) != NVRTC_SUCCESS) {
     std::string log = fetch(program, nvrtc.log_size, nvrtc.log);
     std::erase(log, '\0');

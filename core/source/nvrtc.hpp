@@ -28,7 +28,13 @@ class Nvrtc {
   CompiledCuda compile(const ProgramSource& source, std::span<const std::string> kernels,
                        ComputeCapability target) const;
 
+  /// PTX for `target`, with `.loc` lines, in `image`.
+  CompiledCuda compile_to_ptx(const ProgramSource& source, std::span<const std::string> kernels,
+                              ComputeCapability target) const;
+
  private:
+  CompiledCuda compile_with(const ProgramSource& source, std::span<const std::string> kernels,
+                            const std::string& architecture) const;
   struct Functions;
   std::string architecture_option(ComputeCapability target) const;
 
