@@ -46,9 +46,9 @@ class Bench {
         workbench_(session_) {
     session_.wait_until_idle();
     require_picture();
- // The first frame compiles shaders and draws glyphs, before any change can be made.
- draw_frame();
- fmt::print("{} on {}; {}x{} drawn by {}\n", session_.device()->id, session_.device()->name, size.width,
+    // The first frame compiles shaders and draws glyphs, before any change can be made.
+    draw_frame();
+    fmt::print("{} on {}; {}x{} drawn by {}\n", session_.device()->id, session_.device()->name, size.width,
                size.height, reinterpret_cast<const char*>(glGetString(GL_RENDERER)));
   }
 

@@ -30,7 +30,8 @@ LaunchForm form_from(const LaunchOptions& options) {
   if (options.kernel && *options.kernel != example.kernel) {
     throw Error("{} has no kernel \"{}\". Its kernel is {}.", example.name, *options.kernel, example.kernel);
   }
-  if (std::isnan(options.timeout_seconds) || options.timeout_seconds <= 0 || options.timeout_seconds > kLongestTimeoutSeconds) {
+  if (std::isnan(options.timeout_seconds) || options.timeout_seconds <= 0 ||
+      options.timeout_seconds > kLongestTimeoutSeconds) {
     throw Error("--timeout must be above 0 and at most {} seconds, not {}.", kLongestTimeoutSeconds,
                 options.timeout_seconds);
   }

@@ -130,7 +130,9 @@ TEST_CASE("a fault or a timeout on the GPU is reported, and the next run works")
   CHECK_HAS(error_of([&] { run("*(volatile int*)(size_t)(*p + 8) = 1;"); }), "CUDA_ERROR_ILLEGAL_ADDRESS");
   check_global_ids(client.run(thread_id_request(gpu, {{2}, {40}}), {}));
   // Seconds long and not endless, so that a test that fails cannot leave a shared GPU spinning.
- CHECK(run("for (auto start = clock64(); *p == 0 && clock64() - start < 6'000'000'000;) {}").findings.at(0).kind == FindingKind::Timeout);
+  CHECK(run("for (auto start = clock64(); *p == 0 && clock64() - start < 6'000'000'000;) {}")
+            .findings.at(0)
+            .kind == FindingKind::Timeout);
   check_global_ids(
       client.run(thread_id_request(gpu, {{2}, {40}, gpu.limits.shared_bytes_per_block_opt_in}), {}));
 }

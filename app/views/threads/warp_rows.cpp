@@ -11,7 +11,7 @@ namespace {
 
 constexpr std::size_t kSummaryRows = 3;
 constexpr float kHeadingHeight = 1.3F;
-constexpr float kRowHeight = 1.2F;
+constexpr float kWarpRowHeight = 1.2F;
 constexpr float kBracketHeight = 1.15F;
 constexpr float kSkipHeight = 0.3F;
 /// Past two digits a local ID does not fit in a lane, and is written as the row's first plus the lane.
@@ -157,7 +157,7 @@ void draw_unsampled_block(const ThreadPicture& picture, Rect box) {
 
 float warp_summary_height(const Ui& ui, Dim3 block) {
   const std::size_t warps = warps_per_block(block);
-  return ui.em(kHeadingHeight + kRowHeight * static_cast<float>(std::min(warps, kSummaryRows)) +
+  return ui.em(kHeadingHeight + kWarpRowHeight * static_cast<float>(std::min(warps, kSummaryRows)) +
                (warps > kSummaryRows ? 2 * kSkipHeight : 0));
 }
 
@@ -179,7 +179,7 @@ void draw_warp_summary(const ThreadPicture& picture, Rect box) {
       const Rect skip = box.cut_top(ui.em(kSkipHeight));
       ui.label({skip.left + ui.em(1), skip.top - ui.em(0.08F)}, "…", 1, ui.theme().muted_text);
     }
-    draw_warp(picture, box.cut_top(ui.em(kRowHeight)), *slot, warp, warps[warp]);
+    draw_warp(picture, box.cut_top(ui.em(kWarpRowHeight)), *slot, warp, warps[warp]);
     expected = warp + 1;
   }
 }
@@ -195,7 +195,7 @@ void draw_all_warps(const ThreadPicture& picture, Rect box) {
   if (has_rows) draw_block_as_launched(picture, box.cut_top(0.4F * box.height(), ui.em(0.3F)), *slot);
   draw_heading(picture, box.cut_top(ui.em(kHeadingHeight), ui.em(0.2F)));
   const std::vector<WarpLanes> warps = seat_block(picture.painter, *slot);
-  const float row_height = ui.em(warps.size() <= 3 ? 1.4F : kRowHeight);
+  const float row_height = ui.em(warps.size() <= 3 ? 1.4F : kWarpRowHeight);
   ScrollArea area((picture.name + ".warps").c_str(), box);
   area.next_row(ui.em(0.15F));
   for (std::size_t warp = 0; warp < warps.size(); ++warp) {
