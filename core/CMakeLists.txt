@@ -1,16 +1,19 @@
 warpglass_library(core_model model nlohmann_json::nlohmann_json)
 warpglass_embed(core_model embedded_profiles ${PROJECT_SOURCE_DIR}/assets/profiles *.json)
 
-warpglass_library(core_examples examples core_model core_system)
+warpglass_library(core_launch launch core_model core_data)
+
+warpglass_library(core_examples examples core_launch core_system)
 warpglass_embed(core_examples embedded_kernels ${PROJECT_SOURCE_DIR}/kernels *.cu *.cuh *.cl)
 
 warpglass_library(core_analysis analysis core_model cuda_headers)
 warpglass_library(core_system system core_model ${CMAKE_DL_LIBS})
 warpglass_library(core_source source core_model core_system cuda_headers)
 
+warpglass_embed(core_source embedded_preludes ${CMAKE_CURRENT_SOURCE_DIR}/source *.cuh)
 target_compile_definitions(core_source PRIVATE WARPGLASS_CUDA_INCLUDE_DIR="${WARPGLASS_CUDA_INCLUDE_DIR}")
 
-warpglass_library(core_backends_common backends/common core_model core_system)
+warpglass_library(core_backends_common backends/common core_model core_source)
 warpglass_library(core_backends_cuda backends/cuda core_backends_common core_source)
 warpglass_library(core_backends_opencl backends/opencl core_backends_common core_system OpenCL::OpenCL)
 target_compile_definitions(core_backends_opencl PUBLIC CL_TARGET_OPENCL_VERSION=120)
@@ -26,7 +29,9 @@ list(JOIN attributes "\n" attributes)
 file(CONFIGURE OUTPUT generated/cuda_attribute_names.inc CONTENT "${attributes}\n")
 target_include_directories(core_backends_cuda PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/generated)
 
+warpglass_library(core_simulator_backend backends/simulator_backend core_backends_common core_backends_simulator)
+
 warpglass_library(core_worker worker core_backends_common core_system reproc++)
 
 add_executable(warpglass-worker worker/main.cpp)
-target_link_libraries(warpglass-worker PRIVATE core_worker core_backends_cuda core_backends_opencl)
+target_link_libraries(warpglass-worker PRIVATE core_worker core_backends_cuda core_backends_opencl core_simulator_backend)

@@ -17,7 +17,11 @@ std::string dim3_code(Dim3 extent) {
 std::vector<std::string> argument_names(const LaunchRequest& request) {
   std::vector<std::string> names;
   names.reserve(request.arguments.size() + 1);
-  for (const Argument& argument : request.arguments) names.push_back(argument.name);
+  for (const Argument& argument : request.arguments) {
+    const Parameter& parameter = argument.parameter;
+    // The members of a struct share its position.
+    if (parameter.kind != ArgumentKind::Variable && parameter.position == names.size()) names.push_back(parameter.name.substr(0, parameter.name.find('.')));
+  }
   if (request.records_threads) names.emplace_back("log");
   return names;
 }

@@ -61,7 +61,7 @@ LaunchRequest example_request(const Example& example, Api api, const LaunchConfi
                         .records_threads = example.records_threads};
   if (example.arguments != nullptr) request.arguments = example.arguments(given);
   for (const auto& [name, value] : given) {
-    if (std::ranges::find(request.arguments, name, &Argument::name) == request.arguments.end()) {
+    if (find_argument(request, name) == nullptr) {
       throw Error("{} has no argument named \"{}\".", example.name, name);
     }
   }

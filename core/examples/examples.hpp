@@ -1,14 +1,13 @@
 #pragma once
 
-#include <map>
+
 #include <span>
 
 #include "core/model/trace.hpp"
 
 namespace warpglass {
 
-/// What `--arg NAME=VALUE` gave, by name.
-using ArgumentTexts = std::map<std::string, std::string, std::less<>>;
+
 
 /// The comparison of a run's output with the CPU's.
 struct Verification {

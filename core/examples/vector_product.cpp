@@ -1,5 +1,6 @@
 #include "core/examples/vector_product.hpp"
 
+#include "core/launch/arguments.hpp"
 #include "core/model/error.hpp"
 #include "core/model/text.hpp"
 #include "core/system/stopwatch.hpp"
@@ -11,22 +12,19 @@ std::vector<Argument> vector_product_arguments(const ArgumentTexts& given) {
     const auto found = given.find(name);
     return found == given.end() ? std::to_string(otherwise) : found->second;
   };
-  const Argument n = parse_scalar_argument("n", ElementType::Int32, text_of("n", kVectorProductLength));
-  const double length = element_value(n.type, n.scalar, 0);
+  const Argument n = parse_argument({.name = "n", .position = 3}, text_of("n", kVectorProductLength));
+  const double length = element_value(n.parameter.type, n.bytes, 0);
   if (length < 1) throw Error("n is {}, but the vectors need at least 1 element.", length);
   const auto count = static_cast<std::uint32_t>(length);
 
   std::vector<Argument> arguments;
-  for (const std::string_view name : {"a", "b", "c"}) {
-    Argument argument = parse_buffer_argument(name, ElementType::Float32, text_of(name, count));
-    BufferArgument buffer = argument.buffer.value_or(BufferArgument{});
-    if (element_count(buffer.shape) < count) {
-      throw Error("{} holds {}, but n is {}: the kernel would run past its end.", name,
-                  counted(element_count(buffer.shape), "element"), grouped(count));
+  for (const std::string name : {"a", "b", "c"}) {
+    const Parameter parameter{.name = name, .kind = ArgumentKind::Buffer, .type = ElementType::Float32, .is_const = name != "c", .position = static_cast<std::uint32_t>(arguments.size())};
+    Argument argument = read_argument(parameter, text_of(name, count), {});
+    if (element_count(argument.shape) < count) {
+      throw Error("{} holds {}, but n is {}: the kernel would run past its end.", name, counted(element_count(argument.shape), "element"), grouped(count));
     }
-    buffer.copy_back = name == "c";
-    if (buffer.copy_back && !given.contains(name)) buffer.fill.reset();
-    argument.buffer = buffer;
+    if (!parameter.is_const && !given.contains(name)) argument.fill.reset();
     arguments.push_back(std::move(argument));
   }
   arguments.push_back(n);
@@ -36,7 +34,7 @@ std::vector<Argument> vector_product_arguments(const ArgumentTexts& given) {
 Verification verify_vector_product(const Trace& trace) {
   const Stopwatch checking;
   const Argument& n = trace.request.arguments.back();
-  Verification verification{.checked = static_cast<std::uint64_t>(element_value(n.type, n.scalar, 0))};
+  Verification verification{.checked = static_cast<std::uint64_t>(element_value(n.parameter.type, n.bytes, 0))};
   const auto element = [&](std::size_t buffer, std::size_t i) {
     return static_cast<float>(value_at(trace.buffers.at(buffer), i));
   };

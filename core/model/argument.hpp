@@ -1,35 +1,16 @@
 #pragma once
 
-#include <cstddef>
-#include <cstdint>
-#include <optional>
-#include <span>
-#include <string>
+#include <map>
 #include <string_view>
-#include <vector>
+
+#include "core/model/data_type.hpp"
 
 namespace warpglass {
 
-using Bytes = std::vector<std::byte>;
-
 inline constexpr std::uint64_t kMaxBufferBytes = std::uint64_t{256} << 20U;
+inline constexpr std::uint64_t kMaxLaunchBytes = std::uint64_t{1} << 30U;
 
-enum class ElementType : std::uint8_t { Int32, Float32 };
-
-/// Calls `function` with a zero of the C++ type that `type` names.
-template <typename Function>
-decltype(auto) with_type(ElementType type, const Function& function) {
-  if (type == ElementType::Int32) return function(std::int32_t{});
-  return function(float{});
-}
-
-std::size_t element_size(ElementType type);
-double element_value(ElementType type, std::span<const std::byte> elements, std::size_t index);
-
-/// The shortest text that reads back as the same value.
-std::string element_text(ElementType type, std::span<const std::byte> elements, std::size_t index);
-
-enum class Fill : std::uint8_t { Random, Zeros, Ones, Iota };
+enum class Fill : std::uint8_t { Random, Zeros, Ones, Iota, Given };
 
 struct BufferShape {
   std::uint32_t rows = 1;
@@ -42,31 +23,54 @@ constexpr std::uint64_t element_count(BufferShape shape) {
   return std::uint64_t{shape.rows} * shape.columns;
 }
 
-struct BufferArgument {
+enum class ArgumentKind : std::uint8_t {
+  Value,
+  Buffer,    ///< A pointer to global memory.
+  Local,     ///< OpenCL's pointer to local memory, of which the host gives only the size.
+  Variable,  ///< A `__constant__` or `__device__` variable.
+};
+
+/// Something that the host gives a kernel.
+struct Parameter {
+  std::string name;
+  ArgumentKind kind = ArgumentKind::Value;
+  DataType type;          ///< For a pointer, of what it points to.
+  bool is_const = false;  ///< The kernel cannot write through it.
+  /// Members of a struct that is passed by value share its position, and each has an offset in it.
+  std::uint32_t position = 0;
+  std::uint32_t offset = 0;
+  std::uint32_t struct_bytes = 0;
+  std::string symbol;       ///< A variable's mangled name.
+  BufferShape fixed_shape;  ///< A variable's.
+
+  bool operator==(const Parameter&) const = default;
+};
+
+struct Argument {
+  Parameter parameter;
   BufferShape shape;
   /// With no fill nothing is copied in, and the device's copy starts with all bits set (NaN as a float).
   std::optional<Fill> fill;
-  bool copy_back = false;
-
-  bool operator==(const BufferArgument&) const = default;
-};
-
-/// One kernel argument: a pointer if `buffer` is set, else the bytes of `scalar`.
-struct Argument {
-  std::string name;
-  ElementType type = ElementType::Int32;
-  Bytes scalar;
-  std::optional<BufferArgument> buffer;
+  Bytes bytes;  ///< A value, or the contents for `Fill::Given`.
 
   bool operator==(const Argument&) const = default;
 };
 
-/// Reads the VALUE of `--arg NAME=VALUE` for a scalar: "400".
-Argument parse_scalar_argument(std::string_view name, ElementType type, std::string_view value);
-/// Reads the VALUE of `--arg NAME=VALUE` for a pointer: "400", "64x32:zeros".
-Argument parse_buffer_argument(std::string_view name, ElementType type, std::string_view value);
+inline std::uint64_t byte_count(const Argument& argument) {
+  return element_count(argument.shape) * argument.parameter.type.size;
+}
 
-/// The contents that a buffer starts with. Random values depend only on `name` and the position.
-Bytes filled_buffer(std::string_view name, ElementType type, BufferShape shape, Fill fill);
+/// What `--arg NAME=VALUE` gave, by name.
+using ArgumentTexts = std::map<std::string, std::string, std::less<>>;
+
+/// Reads the VALUE of `--arg NAME=VALUE`: "400" or "1,2,3" for a value, "400" or "64x32:zeros" for a pointer, and
+/// a fill or a list of numbers for a variable.
+Argument parse_argument(const Parameter& parameter, std::string_view text);
+
+/// Throws if a buffer of this shape is empty or past the limit.
+void check_buffer_shape(const Parameter& parameter, BufferShape shape);
+
+/// The contents that a buffer starts with. Random values depend only on its name and the position.
+Bytes initial_contents(const Argument& argument);
 
 }  // namespace warpglass

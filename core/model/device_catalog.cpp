@@ -35,15 +35,18 @@ const DeviceSpec* find_device(const DeviceCatalog& catalog, std::string_view id)
   return nullptr;
 }
 
-const DeviceSpec& choose_device(const DeviceCatalog& catalog, std::string_view id) {
+const DeviceSpec& choose_device(const DeviceCatalog& catalog, std::string_view id, bool cuda_source) {
+  const auto can_run = [&](const DeviceSpec& device) { return !cuda_source || device.api == Api::Cuda; };
   if (id.empty()) {
-    if (catalog.devices.empty()) throw Error("No device can run kernels.{}", reasons_for(catalog, id));
-    return catalog.devices.front();
+    const auto first = std::ranges::find_if(catalog.devices, can_run);
+    if (first == catalog.devices.end()) throw Error("No device can run kernels.{}", reasons_for(catalog, id));
+    return *first;
   }
   const DeviceSpec* device = find_device(catalog, id);
   const std::string choices = listed("Devices here", catalog.devices);
   if (device == nullptr) throw Error("There is no device {}.{}{}", id, reasons_for(catalog, id), choices);
-  if (is_profile(*device)) throw Error("{} is a profile, which has limits but runs nothing.{}", id, choices);
+  if (is_profile(*device)) throw Error("{} is a profile, which has limits but runs nothing. Try sim:{}.", id, device->id);
+  if (!can_run(*device)) throw Error("{} runs OpenCL C, not CUDA. Choose a CUDA GPU, or the simulator, sim.", id);
   return *device;
 }
 

@@ -10,7 +10,7 @@ struct UnavailableApi {
 };
 
 struct DeviceCatalog {
-  std::vector<DeviceSpec> devices;  ///< CUDA's first, so that the first is the default.
+  std::vector<DeviceSpec> devices;  ///< CUDA's, then OpenCL's, then the simulators: the order of preference.
   std::vector<DeviceSpec> profiles;
   std::vector<UnavailableApi> unavailable;
 };
@@ -19,7 +19,8 @@ struct DeviceCatalog {
 const DeviceSpec* find_device(const DeviceCatalog& catalog, std::string_view id);
 
 /// The device that runs launches: `id`, or the default for an empty one. Throws with the choices.
-const DeviceSpec& choose_device(const DeviceCatalog& catalog, std::string_view id);
+/// `cuda_source` rules out OpenCL devices.
+const DeviceSpec& choose_device(const DeviceCatalog& catalog, std::string_view id, bool cuda_source = false);
 
 /// A device or a profile, whatever the case of `id`. Throws with the choices.
 const DeviceSpec& choose_device_or_profile(const DeviceCatalog& catalog, std::string_view id);

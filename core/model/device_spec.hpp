@@ -76,6 +76,14 @@ struct DeviceSpec {
   bool operator==(const DeviceSpec&) const = default;
 };
 
+inline bool is_simulator_id(std::string_view id) {
+ return id == "sim" || id.starts_with("sim:");
+}
+
+inline bool is_simulator(const DeviceSpec& device) {
+ return is_simulator_id(device.id);
+}
+
 inline bool is_profile(const DeviceSpec& device) {
   return device.driver.empty();
 }

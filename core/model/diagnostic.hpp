@@ -2,6 +2,8 @@
 
 #include <cstdint>
 #include <string>
+#include <string_view>
+#include <vector>
 
 namespace warpglass {
 
@@ -15,5 +17,8 @@ struct Diagnostic {
 
   bool operator==(const Diagnostic&) const = default;
 };
+
+/// The errors and warnings in a log of NVRTC or of an OpenCL compiler.
+std::vector<Diagnostic> parse_diagnostics(std::string_view log, std::string_view main_file);
 
 }  // namespace warpglass

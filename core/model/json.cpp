@@ -10,8 +10,10 @@ namespace {
 // Each `fields` lists a type's members once, for writing and for reading. Each `names` follows its enum.
 // clang-format off
 constexpr auto names(Api /*tag*/) { return std::array{id_prefix(Api::Cuda), id_prefix(Api::OpenCl)}; }
-constexpr auto names(ElementType /*tag*/) { return std::array{"int32", "float32"}; }
-constexpr auto names(Fill /*tag*/) { return std::array{"random", "zeros", "ones", "iota"}; }
+constexpr auto names(ElementType /*tag*/) { return std::array{"bool", "int8", "uint8", "int16", "uint16", "int32", "uint32", "int64",
+  "uint64", "float16", "bfloat16", "float32", "float64"}; }
+constexpr auto names(ArgumentKind /*tag*/) { return std::array{"value", "buffer", "local", "variable"}; }
+constexpr auto names(Fill /*tag*/) { return std::array{"random", "zeros", "ones", "iota", "given"}; }
 constexpr auto names(FindingKind /*tag*/) { return std::array{"invalid-launch", "timeout", "out-of-bounds", "misaligned", "divergent-barrier",
   "assertion-failed", "stack-overflow", "device-fault", "output-truncated", "sampled"}; }
 constexpr auto names(Severity /*tag*/) { return std::array{"error", "warning", "note"}; }
@@ -75,17 +77,34 @@ void fields(Is<BufferShape> auto& value, const auto& field) {
   field("columns", value.columns);
 }
 
-void fields(Is<BufferArgument> auto& value, const auto& field) {
-  field("shape", value.shape);
-  field("fill", value.fill);
-  field("copy_back", value.copy_back);
+void fields(Is<Field> auto& value, const auto& field) {
+  field("name", value.name);
+  field("type", value.type);
+  field("offset", value.offset);
+}
+
+void fields(Is<DataType> auto& value, const auto& field) {
+  field("name", value.name);
+  field("size", value.size);
+  field("fields", value.fields);
+}
+
+void fields(Is<Parameter> auto& value, const auto& field) {
+  field("name", value.name);
+  field("kind", value.kind);
+  field("type", value.type);
+  field("is_const", value.is_const);
+  field("position", value.position);
+  field("offset", value.offset);
+  field("struct_bytes", value.struct_bytes);
+  field("symbol", value.symbol);
+  field("fixed_shape", value.fixed_shape);
 }
 
 void fields(Is<Argument> auto& value, const auto& field) {
-  field("name", value.name);
-  field("type", value.type);
-  field("scalar", value.scalar);
-  field("buffer", value.buffer);
+  field("parameter", value.parameter);
+  field("shape", value.shape);
+  field("fill", value.fill);
 }
 
 void fields(Is<SourceFile> auto& value, const auto& field) {
@@ -93,24 +112,37 @@ void fields(Is<SourceFile> auto& value, const auto& field) {
   field("text", value.text);
 }
 
+void fields(Is<ProgramSource> auto& value, const auto& field) {
+  field("main", value.main);
+  field("headers", value.headers);
+  field("is_users", value.is_users);
+}
+
+void fields(Is<LaunchConfig> auto& value, const auto& field) {
+  field("grid", value.grid);
+  field("block", value.block);
+  field("shared_bytes", value.shared_bytes);
+}
+
 void fields(Is<LaunchRequest> auto& value, const auto& field) {
-  field("source", value.source.main);
-  field("headers", value.source.headers);
+  field("source", value.source);
   field("kernel", value.kernel);
-  field("grid", value.launch.grid);
-  field("block", value.launch.block);
-  field("shared_bytes", value.launch.shared_bytes);
+  field("launch", value.launch);
   field("arguments", value.arguments);
   field("records_threads", value.records_threads);
   field("timeout_seconds", value.timeout_seconds);
 }
 
-void fields(Is<StepTimes> auto& value, const auto& field) {
-  field("compile_ms", value.compile_ms);
-  field("compile_reused", value.compile_reused);
+void fields(Is<DeviceTimes> auto& value, const auto& field) {
   field("copy_in_ms", value.copy_in_ms);
   field("kernel_ms", value.kernel_ms);
   field("copy_out_ms", value.copy_out_ms);
+}
+
+void fields(Is<StepTimes> auto& value, const auto& field) {
+  field("compile_ms", value.compile_ms);
+  field("compile_reused", value.compile_reused);
+  field("device", value.device);
 }
 
 void fields(Is<KernelResources> auto& value, const auto& field) {
@@ -122,6 +154,31 @@ void fields(Is<Buffer> auto& value, const auto& field) {
   field("name", value.name);
   field("type", value.type);
   field("shape", value.shape);
+  field("is_const", value.is_const);
+  field("changed", value.changed);
+}
+
+void fields(Is<PrintedText> auto& value, const auto& field) {
+  field("block", value.block);
+  field("thread", value.thread);
+  field("text", value.text);
+}
+
+void fields(Is<LaunchSuggestion> auto& value, const auto& field) {
+  field("launch", value.launch);
+  field("scalars", value.scalars);
+}
+
+void fields(Is<KernelInfo> auto& value, const auto& field) {
+  field("kernels", value.kernels);
+  field("name", value.name);
+  field("parameters", value.parameters);
+  field("suggestion", value.suggestion);
+  field("ptx", value.ptx);
+  field("resources", value.resources);
+  field("log", value.log);
+  field("failure", value.failure);
+  field("compile_ms", value.compile_ms);
 }
 
 void fields(Is<ThreadLog> auto& value, const auto& field) {
@@ -141,6 +198,7 @@ void fields(Is<Trace> auto& value, const auto& field) {
   field("buffers", value.buffers);
   field("thread_log", value.thread_log);
   field("findings", value.findings);
+  field("printed", value.printed);
 }
 
 struct IgnoreField {
@@ -209,6 +267,12 @@ void to_json(Json& json, const Finding& value) { json = write(value); }
 void from_json(const Json& json, Finding& value) { read(json, value); }
 void to_json(Json& json, const LaunchRequest& value) { json = write(value); }
 void from_json(const Json& json, LaunchRequest& value) { read(json, value); }
+void to_json(Json& json, const ProgramSource& value) { json = write(value); }
+void from_json(const Json& json, ProgramSource& value) { read(json, value); }
+void to_json(Json& json, const KernelInfo& value) { json = write(value); }
+void from_json(const Json& json, KernelInfo& value) { read(json, value); }
+void to_json(Json& json, const PrintedText& value) { json = write(value); }
+void from_json(const Json& json, PrintedText& value) { read(json, value); }
 void to_json(Json& json, const Trace& value) { json = write(value); }
 void from_json(const Json& json, Trace& value) { read(json, value); }
 // clang-format on

@@ -25,6 +25,14 @@ void to_json(Json& json, const DeviceSpec& value);
 void from_json(const Json& json, DeviceSpec& value);
 void to_json(Json& json, const Finding& value);
 void from_json(const Json& json, Finding& value);
+void to_json(Json& json, const ProgramSource& value);
+void from_json(const Json& json, ProgramSource& value);
+void to_json(Json& json, const KernelInfo& value);
+void from_json(const Json& json, KernelInfo& value);
+void to_json(Json& json, const PrintedText& value);
+void from_json(const Json& json, PrintedText& value);
+
+/// A request without its arguments' bytes.
 void to_json(Json& json, const LaunchRequest& value);
 void from_json(const Json& json, LaunchRequest& value);
 

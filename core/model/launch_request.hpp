@@ -4,6 +4,7 @@
 #include <vector>
 
 #include "core/model/argument.hpp"
+#include "core/model/device_spec.hpp"
 #include "core/model/launch_config.hpp"
 
 namespace warpglass {
@@ -20,9 +21,20 @@ struct SourceFile {
 struct ProgramSource {
   SourceFile main;
   std::vector<SourceFile> headers;
+ /// A user's file may hold host code, and may be in the other language than the device's.
+ bool is_users = false;
 
   bool operator==(const ProgramSource&) const = default;
 };
+
+inline Api language_of(const ProgramSource& source) {
+  return source.main.name.ends_with(".cl") || source.main.name.ends_with(".CL") || source.main.name.ends_with(".ocl") ? Api::OpenCl : Api::Cuda;
+}
+
+/// Where a translated `__local` argument starts, after `used` bytes of others. No OpenCL type needs more.
+constexpr std::uint64_t next_local_offset(std::uint64_t used) {
+  return divide_rounding_up(used, 128) * 128;
+}
 
 struct LaunchRequest {
   ProgramSource source;
@@ -35,5 +47,12 @@ struct LaunchRequest {
 
   bool operator==(const LaunchRequest&) const = default;
 };
+
+inline const Argument* find_argument(const LaunchRequest& request, std::string_view name) {
+  for (const Argument& argument : request.arguments) {
+    if (argument.parameter.name == name) return &argument;
+  }
+  return nullptr;
+}
 
 }  // namespace warpglass

@@ -22,6 +22,20 @@ std::vector<DeviceSpec> load_profiles() {
   return profiles;
 }
 
+std::vector<DeviceSpec> simulated_devices() {
+  std::vector<DeviceSpec> devices = load_profiles();
+  for (DeviceSpec& device : devices) {
+    device.id = "sim:" + device.id;
+    device.name = "Simulated " + device.name;
+    device.driver = "Warpglass's simulator";
+  }
+  // The oldest architecture that has bfloat16 and warp reductions.
+  DeviceSpec usual = *std::ranges::find(devices, "sim:a100", &DeviceSpec::id);
+  usual.id = "sim";
+  devices.insert(devices.begin(), std::move(usual));
+  return devices;
+}
+
 void adopt_sm_limits(DeviceSpec& device, std::span<const DeviceSpec> known) {
   if (device.sm_limits || !device.compute_capability) return;
   const auto twin = std::ranges::find_if(known, [&](const DeviceSpec& other) {

@@ -8,6 +8,7 @@
 
 #include "core/model/device_spec.hpp"
 #include "core/model/finding.hpp"
+#include "core/model/kernel_info.hpp"
 #include "core/model/launch_request.hpp"
 #include "core/model/printed_text.hpp"
 #include "core/model/provenance.hpp"
@@ -16,32 +17,37 @@
 namespace warpglass {
 
 /// `kernel_ms` is by the device's events. The others are by the host's clock, waiting for the device.
-struct StepTimes {
-  double compile_ms = 0;
-  bool compile_reused = false;  ///< An earlier launch compiled this source, in `compile_ms`.
+struct DeviceTimes {
   double copy_in_ms = 0;
   double kernel_ms = 0;
   double copy_out_ms = 0;
 
-  bool operator==(const StepTimes&) const = default;
+  bool operator==(const DeviceTimes&) const = default;
 };
 
-struct KernelResources {
-  std::uint32_t registers = 0;
-  std::uint32_t static_shared_bytes = 0;
+struct StepTimes {
+  double compile_ms = 0;
+  bool compile_reused = false;  ///< An earlier launch compiled this source, in `compile_ms`.
+  std::optional<DeviceTimes> device;  ///< The simulator has none.
 
-  bool operator==(const KernelResources&) const = default;
+  bool operator==(const StepTimes&) const = default;
 };
 
 /// The host's copy of a pointer argument after the run.
 struct Buffer {
   std::string name;
-  ElementType type = ElementType::Float32;
+  DataType type = ElementType::Float32;
   BufferShape shape;
+  bool is_const = false;
+  bool changed = false;  ///< By the kernel.
   Bytes contents;
 
   bool operator==(const Buffer&) const = default;
 };
+
+inline std::uint64_t number_count(const Buffer& buffer) {
+ return element_count(buffer.shape) * buffer.type.fields.size();
+}
 
 inline double value_at(const Buffer& buffer, std::size_t index) {
   return element_value(buffer.type, buffer.contents, index);
@@ -51,15 +57,24 @@ inline double value_at(const Buffer& buffer, std::size_t index) {
 struct Trace {
   Provenance provenance = Provenance::Measured;
   DeviceSpec device;
-  LaunchRequest request;
+  LaunchRequest request;  ///< Without the contents of buffers that came from files.
   std::optional<StepTimes> times;  ///< Absent if the kernel did not run to its end.
   std::optional<KernelResources> resources;
   std::vector<Buffer> buffers;
   std::optional<ThreadLog> thread_log;
   std::vector<Finding> findings;
+  std::vector<PrintedText> printed;
 
   bool operator==(const Trace&) const = default;
 };
+
+/// The trace of a launch that has not run.
+Trace empty_trace(const DeviceSpec& device, const LaunchRequest& request);
+
+/// OpenCL C that ran as CUDA.
+inline bool is_translated(const Trace& trace) {
+  return language_of(trace.request.source) != trace.device.api;
+}
 
 inline const Buffer* find_buffer(const Trace& trace, std::string_view name) {
   const auto buffer = std::ranges::find(trace.buffers, name, &Buffer::name);

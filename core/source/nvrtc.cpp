@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <array>
+#include <filesystem>
 
 #include "core/model/error.hpp"
 #include "core/model/text.hpp"
@@ -34,10 +35,48 @@ std::string fetch(nvrtcProgram program, auto get_size, auto get_content) {
   return content;
 }
 
+std::string as_text(std::string terminated) {
+  std::erase(terminated, '\0');
+  return terminated;
+}
+
+/// Headers such as cuda_fp16.h must be those of the NVRTC that was loaded, so they are sought beside it first.
+std::vector<std::string> find_include_options(const SharedLibrary& library) {
+  std::error_code absent;
+  std::filesystem::path folder = std::filesystem::canonical(library.file_of("nvrtcVersion"), absent).parent_path().parent_path() / "include";
+  for (const char* other : {"/usr/local/cuda/include", WARPGLASS_CUDA_INCLUDE_DIR}) {
+    if (!std::filesystem::exists(folder / "cooperative_groups.h", absent)) folder = other;
+  }
+  // CUDA 13 moved its standard library into a folder of its own.
+  return {"--include-path=" + folder.string(), "--include-path=" + (folder / "cccl").string()};
+}
+
+std::string without_assembler_notes(std::string_view log) {
+  std::string kept;
+  for (const std::string_view line : split(log, '\n')) {
+    if (!line.starts_with("ptxas info") && !line.starts_with("ptxas         .") && line.find("bytes stack frame") == std::string_view::npos) kept.append(line).push_back('\n');
+  }
+  return std::string(trimmed(kept));
+}
+
+/// From the assembler's "Used 12 registers, used 1 barriers, 512 bytes smem, …" after it names the kernel.
+std::optional<KernelResources> reported_resources(std::string_view log, std::string_view symbol) {
+  const auto start = log.find("Used ", log.find(fmt::format("entry function '{}'", symbol)));
+  if (start == std::string_view::npos) return {};
+  KernelResources resources;
+  for (const std::string_view item : split(log.substr(start, log.find('\n', start) - start), ',')) {
+    const auto words = split(trimmed(item), ' ');
+    if (item.ends_with("registers")) resources.registers = parse_count(words.at(1), "A register count");
+    if (item.ends_with("bytes smem")) resources.static_shared_bytes = parse_count(words.at(0), "A size");
+  }
+  return resources;
+}
+
 }  // namespace
 
 struct Nvrtc::Functions {
   SharedLibrary library = open_nvrtc();
+  std::vector<std::string> include_options = find_include_options(library);
   decltype(&nvrtcCreateProgram) create = WARPGLASS_LOAD(library, nvrtcCreateProgram);
   decltype(&nvrtcDestroyProgram) destroy = WARPGLASS_LOAD(library, nvrtcDestroyProgram);
   decltype(&nvrtcAddNameExpression) add_name = WARPGLASS_LOAD(library, nvrtcAddNameExpression);
@@ -74,18 +113,15 @@ std::string Nvrtc::architecture_option(ComputeCapability target) const {
 }
 
 CompiledCuda Nvrtc::compile(const ProgramSource& source, std::span<const std::string> kernels,
-                            ComputeCapability target) const {
-  return compile_with(source, kernels, architecture_option(target));
+                            ComputeCapability target, std::span<const std::string> options) const { return compile_with(source, kernels, architecture_option(target), options);
 }
 
 CompiledCuda Nvrtc::compile_to_ptx(const ProgramSource& source, std::span<const std::string> kernels,
-                                   ComputeCapability target) const {
-  return compile_with(source, kernels,
-                      fmt::format("--gpu-architecture=compute_{}{}", target.major, target.minor));
+                                   ComputeCapability target, std::span<const std::string> options) const { return compile_with(source, kernels, fmt::format("--gpu-architecture=compute_{}{}", target.major, target.minor), options);
 }
 
 CompiledCuda Nvrtc::compile_with(const ProgramSource& source, std::span<const std::string> kernels,
-                                 const std::string& architecture) const {
+                                 const std::string& architecture, std::span<const std::string> extra_options) const {
   const Functions& nvrtc = *functions_;
   std::vector<const char*> header_texts;
   std::vector<const char*> header_names;
@@ -100,22 +136,23 @@ CompiledCuda Nvrtc::compile_with(const ProgramSource& source, std::span<const st
   const std::unique_ptr<nvrtcProgram, decltype(nvrtc.destroy)> owner(&program, nvrtc.destroy);
   for (const std::string& kernel : kernels) check(nvrtc.add_name(program, kernel.c_str()), "name a kernel");
 
-  // Without the last option, a file of the same name in the current folder replaces a given header.
-  const std::array options{architecture.c_str(), "--std=c++17", "--generate-line-info",
-                           "--include-path=" WARPGLASS_CUDA_INCLUDE_DIR, "--no-source-include"};
-  if (nvrtc.compile(program, options.size(), options.data()) != NVRTC_SUCCESS) {
-    std::string log = fetch(program, nvrtc.log_size, nvrtc.log);
-    std::erase(log, '\0');
-    throw Error("{} did not compile:\n{}", source.main.name, trimmed(log));
+  // Without --no-source-include, a file of the same name in the current folder replaces a given header.
+  std::vector<const char*> options{architecture.c_str(), "--std=c++20", "--generate-line-info", "--ptxas-options=--verbose", "--no-source-include"};
+  for (const auto list : {std::span(nvrtc.include_options), extra_options}) {
+    for (const std::string& option : list) options.push_back(option.c_str());
   }
+  const nvrtcResult result = nvrtc.compile(program, static_cast<int>(options.size()), options.data());
+  const std::string log = as_text(fetch(program, nvrtc.log_size, nvrtc.log));
+  if (result != NVRTC_SUCCESS) throw Error("{} did not compile:\n{}", source.main.name, without_assembler_notes(log));
 
-  CompiledCuda compiled{.image = fetch(program, nvrtc.cubin_size, nvrtc.cubin)};
-  if (compiled.image.empty()) compiled.image = fetch(program, nvrtc.ptx_size, nvrtc.ptx);
+  CompiledCuda compiled{.image = fetch(program, nvrtc.cubin_size, nvrtc.cubin), .ptx = as_text(fetch(program, nvrtc.ptx_size, nvrtc.ptx)), .log = without_assembler_notes(log)};
+  if (compiled.image.empty()) compiled.image = compiled.ptx;
   for (const std::string& kernel : kernels) {
     const char* symbol = nullptr;
     check(nvrtc.lowered_name(program, kernel.c_str(), &symbol), "find a kernel");
     compiled.symbols.emplace_back(symbol);
   }
+  if (!kernels.empty()) compiled.resources = reported_resources(log, compiled.symbols.front());
   return compiled;
 }
 

@@ -5,6 +5,7 @@
 #include <string>
 
 #include "core/model/device_spec.hpp"
+#include "core/model/kernel_info.hpp"
 #include "core/model/launch_request.hpp"
 
 namespace warpglass {
@@ -12,6 +13,9 @@ namespace warpglass {
 struct CompiledCuda {
   /// A cubin, since a driver older than NVRTC refuses its PTX. PTX only for a GPU newer than NVRTC.
   std::string image;
+  std::string ptx;
+  std::string log;  ///< Warnings.
+  std::optional<KernelResources> resources;  ///< Of the first name asked for, if that is a kernel.
   std::vector<std::string> symbols;  ///< The mangled name of each kernel asked for.
 };
 
@@ -26,15 +30,15 @@ class Nvrtc {
 
   /// Throws with the compiler's log if the source has errors.
   CompiledCuda compile(const ProgramSource& source, std::span<const std::string> kernels,
-                       ComputeCapability target) const;
+                       ComputeCapability target, std::span<const std::string> options = {}) const;
 
   /// PTX for `target`, with `.loc` lines, in `image`.
   CompiledCuda compile_to_ptx(const ProgramSource& source, std::span<const std::string> kernels,
-                              ComputeCapability target) const;
+                              ComputeCapability target, std::span<const std::string> options = {}) const;
 
  private:
   CompiledCuda compile_with(const ProgramSource& source, std::span<const std::string> kernels,
-                            const std::string& architecture) const;
+                            const std::string& architecture, std::span<const std::string> extra_options) const;
   struct Functions;
   std::string architecture_option(ComputeCapability target) const;
 

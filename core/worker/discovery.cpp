@@ -24,7 +24,8 @@ DeviceCatalog discover_devices(const WorkerOptions& options) {
       catalog.unavailable.push_back({.api = api, .reason = problem.what()});
     }
   }
-  return catalog;
+  for (DeviceSpec& simulator : simulated_devices()) catalog.devices.push_back(std::move(simulator));
+ return catalog;
 }
 
 }  // namespace warpglass

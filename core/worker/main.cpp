@@ -10,6 +10,7 @@
 #include "core/backends/cuda/cuda_driver.hpp"
 #include "core/backends/opencl/opencl_devices.hpp"
 #include "core/backends/opencl/opencl_driver.hpp"
+#include "core/backends/simulator_backend/simulator_driver.hpp"
 #include "core/model/text.hpp"
 #include "core/worker/standard_channel.hpp"
 
@@ -24,7 +25,8 @@ std::vector<DeviceSpec> list_devices(Api api) {
 }
 
 std::unique_ptr<Backend> open_backend(std::string_view id) {
-  const auto parts = split(id, ':');
+  if (is_simulator_id(id)) return std::make_unique<DriverBackend>(open_simulator(id));
+ const auto parts = split(id, ':');
   if (parts.size() == 2 && parts[0] == id_prefix(Api::Cuda)) {
     const auto ordinal = static_cast<int>(parse_count(parts[1], "A device number"));
     return std::make_unique<DriverBackend>(open_cuda_device(ordinal));
@@ -46,16 +48,21 @@ class Server {
   }
 
  private:
+  Backend& backend_for(const std::string& device_id) {
+    if (!backend_ || device_id != device_id_) {
+      backend_.reset();
+      backend_ = open_backend(device_id);
+      device_id_ = device_id;
+    }
+    return *backend_;
+  }
+
   Reply answer(const Request& request) {
     try {
       if (const auto* list = std::get_if<ListDevices>(&request)) return list_devices(list->api);
+      if (const auto* inspect = std::get_if<InspectKernel>(&request)) return backend_for(inspect->device_id).inspect(inspect->source, inspect->kernel);
       const auto& run = std::get<RunLaunch>(request);
-      if (!backend_ || run.device_id != device_id_) {
-        backend_.reset();
-        backend_ = open_backend(run.device_id);
-        device_id_ = run.device_id;
-      }
-      return backend_->run(run.request, [this](Stage stage) { send(channel_, stage); });
+      return backend_for(run.device_id).run(run.request, [this](Stage stage) { send(channel_, stage); });
     } catch (const std::exception& problem) {
       return Failure{problem.what()};
     }

@@ -61,7 +61,16 @@ Json read_json(Channel& channel) {
   return Json::parse(text);
 }
 
+void write_bulk(Channel& channel, const LaunchRequest& request) {
+  for (const Argument& argument : request.arguments) write_array(channel, argument.bytes);
+}
+
+void read_bulk(Channel& channel, LaunchRequest& request) {
+  for (Argument& argument : request.arguments) read_array(channel, argument.bytes, kMaxBufferBytes);
+}
+
 void write_bulk(Channel& channel, const Trace& trace) {
+  write_bulk(channel, trace.request);
   for (const Buffer& buffer : trace.buffers) write_array(channel, buffer.contents);
   if (trace.thread_log) {
     write_array(channel, trace.thread_log->blocks);
@@ -71,10 +80,11 @@ void write_bulk(Channel& channel, const Trace& trace) {
 
 /// Views index these arrays by the shapes in the JSON, so the two must agree.
 void read_bulk(Channel& channel, Trace& trace) {
+ read_bulk(channel, trace.request);
   for (Buffer& buffer : trace.buffers) {
     read_array(channel, buffer.contents, kMaxBufferBytes);
     if (buffer.contents.size() !=
-        saturating_multiply(element_count(buffer.shape), element_size(buffer.type))) {
+        saturating_multiply(element_count(buffer.shape), buffer.type.size)) {
       throw Error("The worker sent a buffer {} of the wrong size.", buffer.name);
     }
   }
@@ -104,20 +114,27 @@ auto decode_message(Channel& channel, const Decode& decode) {
 void send(Channel& channel, const Request& request) {
   if (const auto* list = std::get_if<ListDevices>(&request)) {
     write_json(channel, {{"list", id_prefix(list->api)}});
-  } else {
-    const auto& run = std::get<RunLaunch>(request);
+  } else if (const auto* inspect = std::get_if<InspectKernel>(&request)) {
+    write_json(channel, {{"inspect", inspect->source}, {"kernel", inspect->kernel}, {"device", inspect->device_id}});
+  } else { const auto& run = std::get<RunLaunch>(request);
     write_json(channel, {{"run", run.request}, {"device", run.device_id}});
+ write_bulk(channel, run.request);
   }
 }
 
 Request receive_request(Channel& channel) {
-  return decode_message(channel, [](const Json& message) -> Request {
+  return decode_message(channel, [&](const Json& message) -> Request {
     if (message.contains("list")) {
       return ListDevices{message.at("list").get<std::string>() == id_prefix(Api::Cuda) ? Api::Cuda
                                                                                        : Api::OpenCl};
     }
-    return RunLaunch{.device_id = message.at("device").get<std::string>(),
-                     .request = message.at("run").get<LaunchRequest>()};
+    const auto device = message.at("device").get<std::string>();
+    if (message.contains("inspect")) {
+      return InspectKernel{.device_id = device, .source = message.at("inspect").get<ProgramSource>(), .kernel = message.at("kernel").get<std::string>()};
+    }
+    RunLaunch run{.device_id = device, .request = message.at("run").get<LaunchRequest>()};
+    read_bulk(channel, run.request);
+    return run;
   });
 }
 
@@ -126,7 +143,7 @@ void send(Channel& channel, const Reply& reply) {
     write_json(channel, {{"stage", *stage}});
   } else if (const auto* devices = std::get_if<std::vector<DeviceSpec>>(&reply)) {
     write_json(channel, {{"devices", *devices}});
-  } else if (const auto* trace = std::get_if<Trace>(&reply)) {
+  } else if (const auto* info = std::get_if<KernelInfo>(&reply)) { write_json(channel, {{"kernel", *info}}); } else if (const auto* trace = std::get_if<Trace>(&reply)) {
     write_json(channel, {{"trace", *trace}});
     write_bulk(channel, *trace);
   } else {
@@ -138,7 +155,8 @@ Reply receive_reply(Channel& channel) {
   return decode_message(channel, [&](const Json& message) -> Reply {
     if (message.contains("stage")) return message.at("stage").get<Stage>();
     if (message.contains("devices")) return message.at("devices").get<std::vector<DeviceSpec>>();
-    if (message.contains("failure")) return Failure{message.at("failure").get<std::string>()};
+    if (message.contains("kernel")) return message.at("kernel").get<KernelInfo>();
+ if (message.contains("failure")) return Failure{message.at("failure").get<std::string>()};
     auto trace = message.at("trace").get<Trace>();
     read_bulk(channel, trace);
     return trace;

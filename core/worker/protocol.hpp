@@ -9,7 +9,7 @@
 namespace warpglass {
 
 /// Both ends must speak the same version. Raise it with any change to a message.
-inline constexpr std::uint32_t kProtocolVersion = 1;
+inline constexpr std::uint32_t kProtocolVersion = 2;
 
 /// A byte stream in both directions. Both calls finish the whole span or throw.
 class Channel {
@@ -32,13 +32,19 @@ struct RunLaunch {
   LaunchRequest request;
 };
 
+struct InspectKernel {
+ std::string device_id;
+ ProgramSource source;
+ std::string kernel;
+};
+
 struct Failure {
   std::string message;
 };
 
-using Request = std::variant<ListDevices, RunLaunch>;
+using Request = std::variant<ListDevices, InspectKernel, RunLaunch>;
 /// A request is answered by any number of stages, then by one of the others.
-using Reply = std::variant<Stage, std::vector<DeviceSpec>, Trace, Failure>;
+using Reply = std::variant<Stage, std::vector<DeviceSpec>, KernelInfo, Trace, Failure>;
 
 void send(Channel& channel, const Request& request);
 void send(Channel& channel, const Reply& reply);

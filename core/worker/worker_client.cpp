@@ -23,28 +23,55 @@ Finding timeout_finding(double seconds) {
 
 }  // namespace
 
-Trace WorkerClient::run(const LaunchRequest& request, const StageObserver& observe) {
+// A fault poisons a CUDA context, so a worker is kept only if it is handed back after a sound exchange.
+std::unique_ptr<WorkerProcess> WorkerClient::borrow_worker() {
   revive();
-  // A fault poisons a CUDA context, so the worker is kept only if the whole exchange succeeds.
-  std::unique_ptr<WorkerProcess> worker =
-      worker_ ? std::move(worker_) : std::make_unique<WorkerProcess>(options_);
+  std::unique_ptr<WorkerProcess> worker = worker_ ? std::move(worker_) : std::make_unique<WorkerProcess>(options_);
   needs_replacing_ = true;
+  worker->set_patience(options_.answer_limit);
+  return worker;
+}
+
+void WorkerClient::return_worker(std::unique_ptr<WorkerProcess> worker) {
+  worker_ = std::move(worker);
+  needs_replacing_ = false;
+}
+
+KernelInfo WorkerClient::inspect(const ProgramSource& source, const std::string& kernel) {
+  auto worker = borrow_worker();
+  send(*worker, InspectKernel{.device_id = device_.id, .source = source, .kernel = kernel});
+  auto info = await_answer<KernelInfo>(*worker, [&](Stage) { return options_.step_limit; });
+  return_worker(std::move(worker));
+  return info;
+}
+
+Trace WorkerClient::run(const LaunchRequest& request, const StageObserver& observe) {
+  auto worker = borrow_worker();
+  const bool simulated = is_simulator(device_);
+  // The simulator keeps the time itself, and can then name the line.
+  const Seconds kernel_limit = Seconds(request.timeout_seconds) + (simulated ? options_.answer_limit : Seconds());
   Stage stage = Stage::Preparing;
+  Trace unfinished = empty_trace(device_, request);
   try {
-    worker->set_patience(options_.answer_limit);
     send(*worker, RunLaunch{.device_id = device_.id, .request = request});
     auto trace = await_answer<Trace>(*worker, [&](Stage reached) {
       stage = reached;
       if (observe) observe(stage);
-      return stage == Stage::Running ? Seconds(request.timeout_seconds) : options_.step_limit;
+      return stage == Stage::Running ? kernel_limit : options_.step_limit;
     });
-    worker_ = std::move(worker);
-    needs_replacing_ = false;
+    const Finding* error = first_error(trace);
+    if (simulated || error == nullptr || error->kind == FindingKind::InvalidLaunch) return_worker(std::move(worker));
     return trace;
   } catch (const WorkerSilent&) {
     if (stage != Stage::Running) throw;
-    return {.device = device_, .request = request, .findings = {timeout_finding(request.timeout_seconds)}};
+    unfinished.findings.push_back(timeout_finding(request.timeout_seconds));
+  } catch (const WorkerCrashed& crash) {
+    // A kernel on a CPU runs in the worker's own memory, and can damage what is used only afterwards.
+    if (stage == Stage::Preparing || simulated) throw;
+    unfinished.findings.push_back({.kind = FindingKind::DeviceFault,
+      .message = fmt::format("The kernel most likely used a wild pointer; the simulator, sim, can name the thread and the line. {}", crash.what())});
   }
+  return unfinished;
 }
 
 std::optional<std::string> WorkerClient::revive() {

@@ -10,14 +10,19 @@ class WorkerClient final : public Backend {
   WorkerClient(WorkerOptions options, DeviceSpec device)
       : options_(std::move(options)), device_(std::move(device)) {}
 
-  /// A kernel that outlasts the request's timeout yields a `timeout` finding.
+  KernelInfo inspect(const ProgramSource& source, const std::string& kernel) override;
+
+ /// A kernel that outlasts the request's timeout, or that crashes the worker, yields a finding.
   Trace run(const LaunchRequest& request, const StageObserver& observe) override;
 
   /// Replaces a worker that was lost. If that was while idle, and so not yet reported, says how it ended.
   std::optional<std::string> revive();
 
  private:
-  WorkerOptions options_;
+ std::unique_ptr<WorkerProcess> borrow_worker();
+ void return_worker(std::unique_ptr<WorkerProcess> worker);
+
+ WorkerOptions options_;
   DeviceSpec device_;
   std::unique_ptr<WorkerProcess> worker_;
   bool needs_replacing_ = false;

@@ -29,6 +29,12 @@ class WorkerSilent : public Error {
   using Error::Error;
 };
 
+/// It ended on a signal of its own making.
+class WorkerCrashed : public Error {
+ public:
+ using Error::Error;
+};
+
 class WorkerCancelled : public Error {
  public:
   using Error::Error;
@@ -56,6 +62,7 @@ class WorkerProcess final : public Channel {
   Seconds patience_;
   reproc::process process_;
   std::string last_diagnostics_;
+ bool crashed_ = false;
 };
 
 }  // namespace warpglass

@@ -26,12 +26,12 @@ void start_times_at_zero(ThreadLog& log) {
 
 DeviceLog::DeviceLog(Driver& driver, const LaunchConfig& launch)
     : launch_(launch),
-      runs_ptx_(driver.runs_ptx()),
+      runs_ptx_(driver.runs_ptx()), simulated_(is_simulator(driver.device())),
       block_stride_(logged_block_stride(launch)),
       block_count_(divide_rounding_up(volume(launch.grid), block_stride_)) {
   const DeviceLogHeader header{.block_stride = block_stride_,
                                .record_count = block_count_ * volume(launch.block)};
-  buffer_ = driver.allocate(record_offset(header.record_count) + block_count_ * sizeof(std::uint32_t));
+  buffer_ = driver.allocate(record_offset(header.record_count) + block_count_ * sizeof(std::uint32_t), "log");
   // Fresh device memory can hold the previous launch's records, which would pass for this one's.
   buffer_->set_all_bits();
   buffer_->write(std::as_bytes(std::span(&header, 1)));
@@ -71,8 +71,7 @@ ThreadLog DeviceLog::collect() const {
   buffer_->read(record_offset(block_count_ * per_block), std::as_writable_bytes(std::span(turns)));
 
   ThreadLog log{.has_warps = runs_ptx_,
-                .has_sms = runs_ptx_,
-                .has_times = runs_ptx_,
+                .has_sms = runs_ptx_ && !simulated_, .has_times = runs_ptx_ && !simulated_,
                 .clock_step_ns = header.clock_step_ns,
                 .block_stride = block_stride_};
   log.blocks.reserve(block_count_);
@@ -88,6 +87,9 @@ ThreadLog DeviceLog::collect() const {
     }
   }
   start_times_at_zero(log);
+  if (simulated_) {
+    for (BlockRecord& block : log.blocks) block.start_ns = block.end_ns = 0;
+  }
   return log;
 }
 

@@ -9,12 +9,6 @@
 
 namespace warpglass {
 
-/// The driver turned down a launch that the device's general limits allow.
-class LaunchRefused : public Error {
- public:
-  using Error::Error;
-};
-
 /// Every call returns only when the device has finished it.
 class DeviceBuffer {
  public:
@@ -28,7 +22,30 @@ class DeviceBuffer {
   virtual void read(std::uint64_t offset, std::span<std::byte> bytes) const = 0;
 };
 
-using KernelArgument = std::variant<const DeviceBuffer*, std::span<const std::byte>>;
+/// A struct passed by value, with the offset of each pointer in it.
+struct StructArgument {
+  Bytes bytes;
+  std::vector<std::pair<std::uint32_t, const DeviceBuffer*>> pointers;
+};
+
+/// Only an OpenCL driver is given one.
+struct LocalArgument {
+  std::uint64_t bytes = 0;
+};
+
+using KernelArgument = std::variant<const DeviceBuffer*, std::span<const std::byte>, StructArgument, LocalArgument>;
+
+/// For the simulator. A real device runs every block, and is stopped by ending its worker.
+struct LaunchControl {
+  double timeout_seconds = kDefaultTimeoutSeconds;
+  std::uint64_t block_stride = 1;
+};
+
+struct LaunchOutcome {
+  double kernel_ms = 0;  ///< By the device's events.
+  std::vector<Finding> findings;
+  std::vector<PrintedText> printed;
+};
 
 class DeviceProgram {
  public:
@@ -37,13 +54,14 @@ class DeviceProgram {
   DeviceProgram(const DeviceProgram&) = delete;
   DeviceProgram& operator=(const DeviceProgram&) = delete;
 
-  /// Runs a kernel to its end and returns its milliseconds by the device's events.
-  virtual double launch(const std::string& kernel, const LaunchConfig& launch,
-                        std::span<const KernelArgument> arguments) = 0;
+  /// Runs a kernel to its end. A refusal or a fault is a finding.
+  virtual LaunchOutcome launch(const std::string& kernel, const LaunchConfig& launch, std::span<const KernelArgument> arguments, const LaunchControl& control) = 0;
+  /// The memory of a `__constant__` or `__device__` variable, or null if the program has none of that name.
+  virtual std::unique_ptr<DeviceBuffer> variable(const std::string& symbol, std::uint64_t bytes) = 0;
   virtual std::optional<KernelResources> resources(const std::string& kernel) const = 0;
 };
 
-/// The few operations in which CUDA and OpenCL differ. `DriverBackend` holds the rest.
+/// The few operations in which CUDA, OpenCL and the simulator differ. `DriverBackend` holds the rest.
 class Driver {
  public:
   Driver() = default;
@@ -52,11 +70,12 @@ class Driver {
   Driver& operator=(const Driver&) = delete;
 
   virtual const DeviceSpec& device() const = 0;
-  /// Whether kernels can read their lane, their SM and the device's clock.
+  /// Whether kernels can read their lane and, on real hardware, their SM and its clock.
   virtual bool runs_ptx() const = 0;
-  virtual std::unique_ptr<DeviceProgram> compile(const ProgramSource& source,
+  virtual KernelInfo inspect(const ProgramSource& source, const std::string& kernel) = 0;
+ virtual std::unique_ptr<DeviceProgram> compile(const ProgramSource& source,
                                                  std::span<const std::string> kernels) = 0;
-  virtual std::unique_ptr<DeviceBuffer> allocate(std::uint64_t bytes) = 0;
+  virtual std::unique_ptr<DeviceBuffer> allocate(std::uint64_t bytes, const std::string& name) = 0;
 };
 
 }  // namespace warpglass

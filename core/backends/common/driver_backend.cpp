@@ -1,7 +1,9 @@
 #include "core/backends/common/driver_backend.hpp"
 
+#include "core/backends/common/bound_arguments.hpp"
 #include "core/backends/common/device_log.hpp"
 #include "core/model/launch_check.hpp"
+#include "core/model/text.hpp"
 #include "core/system/stopwatch.hpp"
 
 namespace warpglass {
@@ -9,39 +11,50 @@ namespace {
 
 constexpr std::size_t kCachedPrograms = 8;
 
-struct BoundBuffer {
-  Buffer host;
-  std::unique_ptr<DeviceBuffer> device;
-  bool copy_back = false;
-};
-
-BoundBuffer bind_buffer(Driver& driver, const Argument& argument, const BufferArgument& buffer,
-                        StepTimes& times) {
-  BoundBuffer bound{.host = {.name = argument.name,
-                             .type = argument.type,
-                             .shape = buffer.shape,
-                             .contents = filled_buffer(argument.name, argument.type, buffer.shape,
-                                                       buffer.fill.value_or(Fill::Zeros))},
-                    .copy_back = buffer.copy_back};
-  bound.device = driver.allocate(bound.host.contents.size());
-  // Also where a copy follows: OpenCL allocates at first use, which must not count as copying.
-  bound.device->set_all_bits();
-  if (buffer.fill) {
-    const Stopwatch copying;
-    bound.device->write(bound.host.contents);
-    times.copy_in_ms += copying.elapsed_ms();
+/// The simulator seats threads and starts blocks in order, so its log needs no records from the kernel.
+ThreadLog simulated_log(const LaunchConfig& launch, std::uint64_t stride) {
+  ThreadLog log{.has_warps = true, .block_stride = stride};
+  std::vector<ThreadRecord> seats;
+  for (std::uint32_t local = 0; local < volume(launch.block); ++local) {
+    const Index3 index = index_at(local, launch.block);
+    const auto narrow = [](std::uint32_t value) { return static_cast<std::uint16_t>(value); };
+    seats.push_back({.x = narrow(index.x), .y = narrow(index.y), .z = narrow(index.z), .warp = narrow(local / kWarpSize), .lane = narrow(local % kWarpSize)});
   }
-  return bound;
+  log.threads.reserve(divide_rounding_up(volume(launch.grid), stride) * seats.size());
+  for (std::uint64_t block = 0; block < volume(launch.grid); block += stride) {
+    log.blocks.push_back({.index = index_at(block, launch.grid), .start_order = static_cast<std::uint32_t>(log.blocks.size())});
+    for (std::uint64_t id = block * seats.size(); ThreadRecord seat : seats) {
+      seat.global_id = id++;
+      log.threads.push_back(seat);
+    }
+  }
+  return log;
+}
+
+Finding sampling_finding(const LaunchConfig& launch, std::uint64_t stride) {
+  return {.kind = FindingKind::Sampled,
+          .severity = Severity::Warning,
+          .message = fmt::format("The launch is too large to simulate whole. Only blocks 0, {}, {}… ran: {} of {}. What the others would write is missing.",
+                                 stride, 2 * stride, grouped(divide_rounding_up(volume(launch.grid), stride)), grouped(volume(launch.grid)))};
 }
 
 }  // namespace
 
+bool DriverBackend::has_clock() const {
+  return driver_->runs_ptx() && !is_simulator(driver_->device());
+}
+
 DeviceProgram& DriverBackend::program_for(const LaunchRequest& request, StepTimes& times) {
   std::vector<std::string> kernels{request.kernel};
-  if (request.records_threads && driver_->runs_ptx()) kernels.emplace_back(kClockKernel);
+  if (request.records_threads && has_clock()) kernels.emplace_back(kClockKernel);
   auto cached = std::ranges::find_if(programs_, [&](const CachedProgram& candidate) {
     return candidate.kernels == kernels && candidate.source == request.source;
   });
+  // A variable with an initialiser starts afresh only in a program that is loaded afresh.
+  if (cached != programs_.end() && request.source.is_users && driver_->device().api == Api::Cuda) {
+    programs_.erase(cached);
+    cached = programs_.end();
+  }
   times.compile_reused = cached != programs_.end();
   if (!times.compile_reused) {
     const Stopwatch compiling;
@@ -54,54 +67,45 @@ DeviceProgram& DriverBackend::program_for(const LaunchRequest& request, StepTime
   return *cached->program;
 }
 
-void DriverBackend::execute(Trace& trace, const StageObserver& observe) {
-  const LaunchRequest& request = trace.request;
+void DriverBackend::execute(Trace& trace, const LaunchRequest& request, const StageObserver& observe) {
+  const bool simulated = is_simulator(trace.device);
   StepTimes times;
   DeviceProgram& program = program_for(request, times);
   trace.resources = program.resources(request.kernel);
-
-  std::vector<BoundBuffer> buffers;
-  std::vector<KernelArgument> arguments;
-  for (const Argument& argument : request.arguments) {
-    if (argument.buffer) {
-      buffers.push_back(bind_buffer(*driver_, argument, *argument.buffer, times));
-      arguments.emplace_back(buffers.back().device.get());
-    } else {
-      arguments.emplace_back(std::span(argument.scalar));
-    }
-  }
+  BoundArguments bound(*driver_, program, request);
+  std::vector<KernelArgument>& arguments = bound.kernel_arguments();
   std::optional<DeviceLog> log;
   if (request.records_threads) {
     arguments.emplace_back(&log.emplace(*driver_, request.launch).buffer());
-    if (driver_->runs_ptx()) program.launch(kClockKernel, {}, std::span(arguments).last(1));
+    if (has_clock()) program.launch(kClockKernel, {}, std::span(arguments).last(1), {});
   }
 
+  const LaunchControl control{.timeout_seconds = request.timeout_seconds, .block_stride = simulated ? logged_block_stride(request.launch) : 1};
   observe(Stage::Running);
-  times.kernel_ms = program.launch(request.kernel, request.launch, arguments);
+  LaunchOutcome outcome = program.launch(request.kernel, request.launch, arguments, control);
   observe(Stage::Collecting);
+  trace.findings = std::move(outcome.findings);
+  trace.printed = std::move(outcome.printed);
+  if (control.block_stride > 1) trace.findings.push_back(sampling_finding(request.launch, control.block_stride));
+  if (first_error(trace) != nullptr) return;
 
-  for (BoundBuffer& buffer : buffers) {
-    if (buffer.copy_back) {
-      const Stopwatch copying;
-      buffer.device->read(0, buffer.host.contents);
-      times.copy_out_ms += copying.elapsed_ms();
-    }
-    trace.buffers.push_back(std::move(buffer.host));
+  const double copy_out_ms = bound.copy_out();
+  trace.buffers = bound.take_buffers();
+  if (log) {
+    trace.thread_log = log->collect();
+  } else if (simulated) {
+    trace.thread_log = simulated_log(request.launch, control.block_stride);
   }
-  if (log) trace.thread_log = log->collect();
+  if (!simulated) times.device = {.copy_in_ms = bound.copy_in_ms(), .kernel_ms = outcome.kernel_ms, .copy_out_ms = copy_out_ms};
   trace.times = times;
 }
 
 Trace DriverBackend::run(const LaunchRequest& request, const StageObserver& observe) {
-  Trace trace{.provenance = Provenance::Measured, .device = driver_->device(), .request = request};
+  Trace trace = empty_trace(driver_->device(), request);
   if (const auto problem = check_launch(request.launch, trace.device)) {
     trace.findings.push_back(to_finding(*problem));
-    return trace;
-  }
-  try {
-    execute(trace, observe);
-  } catch (const LaunchRefused& refusal) {
-    trace.findings.push_back({.kind = FindingKind::InvalidLaunch, .message = refusal.what()});
+  } else {
+    execute(trace, request, observe);
   }
   return trace;
 }

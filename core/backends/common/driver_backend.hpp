@@ -7,12 +7,13 @@
 
 namespace warpglass {
 
-/// Compile, copy in, launch and copy out, on a real device.
+/// Compile, copy in, launch and copy out.
 class DriverBackend final : public Backend {
  public:
   explicit DriverBackend(std::unique_ptr<Driver> driver) : driver_(std::move(driver)) {}
 
-  Trace run(const LaunchRequest& request, const StageObserver& observe) override;
+  KernelInfo inspect(const ProgramSource& source, const std::string& kernel) override { return driver_->inspect(source, kernel); }
+ Trace run(const LaunchRequest& request, const StageObserver& observe) override;
 
  private:
   struct CachedProgram {
@@ -23,7 +24,8 @@ class DriverBackend final : public Backend {
   };
 
   DeviceProgram& program_for(const LaunchRequest& request, StepTimes& times);
-  void execute(Trace& trace, const StageObserver& observe);
+  bool has_clock() const;
+ void execute(Trace& trace, const LaunchRequest& request, const StageObserver& observe);
 
   std::unique_ptr<Driver> driver_;
   std::deque<CachedProgram> programs_;

@@ -1,10 +1,13 @@
 #include "core/backends/cuda/cuda_driver.hpp"
 
+#include <cstring>
+#include <deque>
 #include <map>
 
+#include "core/backends/common/printed_output.hpp"
 #include "core/backends/cuda/cuda_api.hpp"
 #include "core/backends/cuda/cuda_devices.hpp"
-#include "core/source/nvrtc.hpp"
+#include "core/source/kernel_compiler.hpp"
 
 namespace warpglass {
 namespace {
@@ -17,7 +20,9 @@ class CudaBuffer final : public DeviceBuffer {
   CudaBuffer(const CudaApi& cuda, std::uint64_t bytes) : cuda_(cuda), bytes_(bytes) {
     cuda.check(cuda.cuMemAlloc(&address_, bytes), fmt::format("allocate {} bytes", bytes));
   }
-  ~CudaBuffer() override { cuda_.cuMemFree(address_); }
+  /// Memory that a module owns.
+  CudaBuffer(const CudaApi& cuda, std::uint64_t bytes, CUdeviceptr address) : cuda_(cuda), bytes_(bytes), address_(address), owned_(false) {}
+  ~CudaBuffer() override { if (owned_) cuda_.cuMemFree(address_); }
 
   void set_all_bits() override {
     cuda_.check(cuda_.cuMemsetD8(address_, 0xFF, bytes_), "fill a buffer");
@@ -37,7 +42,25 @@ class CudaBuffer final : public DeviceBuffer {
   const CudaApi& cuda_;
   std::uint64_t bytes_;
   CUdeviceptr address_ = 0;
+  bool owned_ = true;
 };
+
+Finding fault_finding(const CudaApi& cuda, CUresult result) {
+  Finding finding{.kind = FindingKind::DeviceFault};
+  std::string_view cause = "faulted";
+  if (result == CUDA_ERROR_ILLEGAL_ADDRESS) {
+    finding.kind = FindingKind::OutOfBounds;
+    cause = "used an address that is not its own, as a wild pointer or runaway recursion does";
+  } else if (result == CUDA_ERROR_MISALIGNED_ADDRESS) {
+    finding.kind = FindingKind::Misaligned;
+    cause = "used an address that is not a multiple of the access's size";
+  } else if (result == CUDA_ERROR_ASSERT) {
+    finding.kind = FindingKind::AssertionFailed;
+    cause = "failed an assertion";
+  }
+  finding.message = fmt::format("A thread {}. CUDA reports: {}. The simulator, sim, can name the thread and the line.", cause, cuda.describe(result));
+  return finding;
+}
 
 class CudaProgram final : public DeviceProgram {
  public:
@@ -50,34 +73,40 @@ class CudaProgram final : public DeviceProgram {
     }
   }
 
-  double launch(const std::string& kernel, const LaunchConfig& launch,
-                std::span<const KernelArgument> arguments) override {
+  LaunchOutcome launch(const std::string& kernel, const LaunchConfig& launch, std::span<const KernelArgument> arguments, const LaunchControl& /*control*/) override {
     CUfunction function = functions_.at(kernel);
+    std::deque<Bytes> values;
     std::vector<void*> addresses;
-    for (const KernelArgument& argument : arguments) addresses.push_back(address_of(argument));
+    for (const KernelArgument& argument : arguments) addresses.push_back(values.emplace_back(bytes_of(argument)).data());
+    const PrintedOutput printed;
     // Above 48 KiB a kernel gets dynamic shared memory only by asking first.
-    CUresult result = cuda_.cuFuncSetAttribute(function, CU_FUNC_ATTRIBUTE_MAX_DYNAMIC_SHARED_SIZE_BYTES,
-                                               static_cast<int>(launch.shared_bytes));
+    CUresult result = cuda_.cuFuncSetAttribute(function, CU_FUNC_ATTRIBUTE_MAX_DYNAMIC_SHARED_SIZE_BYTES, static_cast<int>(launch.shared_bytes));
     cuda_.check(cuda_.cuEventRecord(started_.get(), nullptr), "start its timer");
     if (result == CUDA_SUCCESS) {
-      result = cuda_.cuLaunchKernel(function, launch.grid.x, launch.grid.y, launch.grid.z, launch.block.x,
-                                    launch.block.y, launch.block.z, launch.shared_bytes, nullptr,
-                                    addresses.data(), nullptr);
+      result = cuda_.cuLaunchKernel(function, launch.grid.x, launch.grid.y, launch.grid.z, launch.block.x, launch.block.y, launch.block.z, launch.shared_bytes, nullptr, addresses.data(), nullptr);
     }
-    if (result == CUDA_ERROR_INVALID_VALUE || result == CUDA_ERROR_LAUNCH_OUT_OF_RESOURCES) {
-      throw LaunchRefused(
-          "CUDA refused the launch: {}. This kernel allows {} threads per block, with {} registers each, and "
-          "has {} bytes of static shared memory.",
-          cuda_.describe(result), attribute(function, CU_FUNC_ATTRIBUTE_MAX_THREADS_PER_BLOCK),
-          attribute(function, CU_FUNC_ATTRIBUTE_NUM_REGS),
-          attribute(function, CU_FUNC_ATTRIBUTE_SHARED_SIZE_BYTES));
-    }
+    if (result == CUDA_ERROR_INVALID_VALUE || result == CUDA_ERROR_LAUNCH_OUT_OF_RESOURCES) return {.findings = {refusal(function, result)}};
     cuda_.check(result, "launch " + kernel);
-    cuda_.check(cuda_.cuEventRecord(ended_.get(), nullptr), "finish " + kernel);
-    cuda_.check(cuda_.cuCtxSynchronize(), "finish " + kernel);
+
+    LaunchOutcome outcome;
+    result = cuda_.cuEventRecord(ended_.get(), nullptr);
+    if (result == CUDA_SUCCESS) result = cuda_.cuCtxSynchronize();
+    printed.collect_into(outcome);
+    if (result != CUDA_SUCCESS) {
+      outcome.findings.push_back(fault_finding(cuda_, result));
+      return outcome;
+    }
     float milliseconds = 0;
     cuda_.check(cuda_.event_elapsed_time(&milliseconds, started_.get(), ended_.get()), "read its timer");
-    return milliseconds;
+    outcome.kernel_ms = milliseconds;
+    return outcome;
+  }
+
+  std::unique_ptr<DeviceBuffer> variable(const std::string& symbol, std::uint64_t bytes) override {
+    CUdeviceptr address = 0;
+    std::size_t size = 0;
+    if (cuda_.cuModuleGetGlobal(&address, &size, module_.get(), symbol.c_str()) != CUDA_SUCCESS || size != bytes) return {};
+    return std::make_unique<CudaBuffer>(cuda_, bytes, address);
   }
 
   std::optional<KernelResources> resources(const std::string& kernel) const override {
@@ -99,12 +128,20 @@ class CudaProgram final : public DeviceProgram {
     return {event, cuda.cuEventDestroy};
   }
 
-  /// The driver only reads through these pointers, but declares them mutable.
-  static void* address_of(const KernelArgument& argument) {
-    if (const auto* buffer = std::get_if<const DeviceBuffer*>(&argument)) {
-      return const_cast<CUdeviceptr*>(&dynamic_cast<const CudaBuffer&>(**buffer).address());
+  static Bytes bytes_of(const KernelArgument& argument) {
+    if (const auto* value = std::get_if<std::span<const std::byte>>(&argument)) return {value->begin(), value->end()};
+    const auto* pointer = std::get_if<const DeviceBuffer*>(&argument);
+    StructArgument whole = pointer != nullptr ? StructArgument{Bytes(sizeof(CUdeviceptr)), {{0, *pointer}}} : std::get<StructArgument>(argument);
+    for (const auto& [offset, buffer] : whole.pointers) {
+      std::memcpy(&whole.bytes[offset], &dynamic_cast<const CudaBuffer&>(*buffer).address(), sizeof(CUdeviceptr));
     }
-    return const_cast<std::byte*>(std::get<std::span<const std::byte>>(argument).data());
+    return whole.bytes;
+  }
+
+  Finding refusal(CUfunction function, CUresult result) const {
+    return {.kind = FindingKind::InvalidLaunch,
+            .message = fmt::format("CUDA refused the launch: {}. This kernel allows {} threads per block, with {} registers each, and has {} bytes of static shared memory.",
+          cuda_.describe(result), attribute(function, CU_FUNC_ATTRIBUTE_MAX_THREADS_PER_BLOCK), attribute(function, CU_FUNC_ATTRIBUTE_NUM_REGS), attribute(function, CU_FUNC_ATTRIBUTE_SHARED_SIZE_BYTES))};
   }
 
   std::uint32_t attribute(CUfunction function, CUfunction_attribute which) const {
@@ -122,7 +159,7 @@ class CudaProgram final : public DeviceProgram {
 
 class CudaDriver final : public Driver {
  public:
-  explicit CudaDriver(int ordinal) : spec_(describe_cuda_device(cuda_, ordinal)) {
+  explicit CudaDriver(int ordinal) : spec_(describe_cuda_device(cuda_, ordinal)), compiler_(spec_.compute_capability.value(), CompileFor::Gpu) {
     cuda_.check(cuda_.cuDeviceGet(&device_, ordinal), "open the GPU");
     CUcontext context = nullptr;
     cuda_.check(cuda_.cuDevicePrimaryCtxRetain(&context, device_), "create a context");
@@ -132,21 +169,22 @@ class CudaDriver final : public Driver {
 
   const DeviceSpec& device() const override { return spec_; }
   bool runs_ptx() const override { return true; }
+ KernelInfo inspect(const ProgramSource& source, const std::string& kernel) override { return compiler_.inspect(source, kernel); }
 
   std::unique_ptr<DeviceProgram> compile(const ProgramSource& source,
                                          std::span<const std::string> kernels) override {
-    const auto target = spec_.compute_capability.value_or(ComputeCapability{});
-    return std::make_unique<CudaProgram>(cuda_, nvrtc_.compile(source, kernels, target), kernels);
+    
+    return std::make_unique<CudaProgram>(cuda_, compiler_.compile(source, kernels), kernels);
   }
 
-  std::unique_ptr<DeviceBuffer> allocate(std::uint64_t bytes) override {
+  std::unique_ptr<DeviceBuffer> allocate(std::uint64_t bytes, const std::string& /*name*/) override {
     return std::make_unique<CudaBuffer>(cuda_, bytes);
   }
 
  private:
   CudaApi cuda_;
-  Nvrtc nvrtc_;
   DeviceSpec spec_;
+ KernelCompiler compiler_;
   CUdevice device_ = 0;
 };
 

@@ -3,8 +3,11 @@
 #include <array>
 #include <map>
 
+#include "core/backends/common/printed_output.hpp"
 #include "core/backends/opencl/opencl_devices.hpp"
+#include "core/backends/opencl/single_text.hpp"
 #include "core/model/text.hpp"
+#include "core/source/kernel_compiler.hpp"
 
 namespace warpglass {
 namespace {
@@ -16,22 +19,6 @@ OwnedCl<Handle> created(cl_int (*release)(Handle), std::string_view action, cons
   OwnedCl<Handle> owned(create(&status), release);
   check_opencl(status, action);
   return owned;
-}
-
-/// clCompileProgram takes headers by name, but PoCL caches only what clBuildProgram builds, and without the
-/// cache every start takes a second longer.
-std::string with_headers_inlined(const ProgramSource& source) {
-  std::string text = fmt::format("#line 1 {:?}\n", source.main.name);
-  for (std::size_t next_line = 2; const std::string_view line : split(source.main.text, '\n')) {
-    const auto header = std::ranges::find_if(source.headers, [&](const SourceFile& candidate) {
-      return trimmed(line) == fmt::format("#include \"{}\"", candidate.name);
-    });
-    text += header == source.headers.end() ? fmt::format("{}\n", line)
-                                           : fmt::format("#line 1 {:?}\n{}\n#line {} {:?}\n", header->name,
-                                                         header->text, next_line, source.main.name);
-    ++next_line;
-  }
-  return text;
 }
 
 class OpenClBuffer final : public DeviceBuffer {
@@ -81,15 +68,15 @@ class OpenClProgram final : public DeviceProgram {
     }
   }
 
-  double launch(const std::string& name, const LaunchConfig& launch,
-                std::span<const KernelArgument> arguments) override {
+  LaunchOutcome launch(const std::string& name, const LaunchConfig& launch, std::span<const KernelArgument> arguments, const LaunchControl& /*control*/) override {
     cl_kernel kernel = kernels_.at(name).get();
     for (cl_uint i = 0; i < arguments.size(); ++i) set_argument(kernel, i, arguments[i]);
     const std::array<std::size_t, 3> local{launch.block.x, launch.block.y, launch.block.z};
     const std::array<std::size_t, 3> global{local[0] * launch.grid.x, local[1] * launch.grid.y,
                                             local[2] * launch.grid.z};
     const auto dimensions = static_cast<cl_uint>(std::max(rank(launch.grid), rank(launch.block)));
-    cl_event event = nullptr;
+    const PrintedOutput printed;
+ cl_event event = nullptr;
     const cl_int status = clEnqueueNDRangeKernel(queue_, kernel, dimensions, nullptr, global.data(),
                                                  local.data(), 0, nullptr, &event);
     const OwnedCl<cl_event> owner(event, clReleaseEvent);
@@ -97,15 +84,23 @@ class OpenClProgram final : public DeviceProgram {
         status == CL_INVALID_GLOBAL_WORK_SIZE || status == CL_OUT_OF_RESOURCES) {
       std::size_t most = 0;
       clGetKernelWorkGroupInfo(kernel, nullptr, CL_KERNEL_WORK_GROUP_SIZE, sizeof most, &most, nullptr);
-      throw LaunchRefused("OpenCL refused the launch: {}. This kernel allows {} work-items per work-group.",
-                          opencl_error_name(status), most);
+      return {.findings = {{.kind = FindingKind::InvalidLaunch, .message = fmt::format("OpenCL refused the launch: {}. This kernel allows {} work-items per work-group.", opencl_error_name(status), most)}}};
     }
     check_opencl(status, "launch " + name);
-    check_opencl(clWaitForEvents(1, &event), "finish " + name);
+    if (const cl_int ended = clWaitForEvents(1, &event); ended != CL_SUCCESS) {
+      return {.findings = {{.kind = FindingKind::DeviceFault, .message = fmt::format("The kernel faulted ({}), as a wild pointer makes it. The simulator, sim, can name the thread and the line.", opencl_error_name(ended))}}};
+    }
+    // Some drivers write what was printed only now.
+    clFinish(queue_);
     const cl_ulong nanoseconds =
         time_of(event, CL_PROFILING_COMMAND_END) - time_of(event, CL_PROFILING_COMMAND_START);
-    return static_cast<double>(nanoseconds) / 1e6;
+    LaunchOutcome outcome{.kernel_ms = static_cast<double>(nanoseconds) / 1e6};
+    printed.collect_into(outcome);
+    return outcome;
   }
+
+  /// OpenCL 1.2 has no variables that the host can reach.
+  std::unique_ptr<DeviceBuffer> variable(const std::string& /*symbol*/, std::uint64_t /*bytes*/) override { return {}; }
 
   /// OpenCL has no query for a kernel's registers.
   std::optional<KernelResources> resources(const std::string& /*kernel*/) const override { return {}; }
@@ -116,8 +111,12 @@ class OpenClProgram final : public DeviceProgram {
     if (const auto* buffer = std::get_if<const DeviceBuffer*>(&argument)) {
       cl_mem memory = dynamic_cast<const OpenClBuffer&>(**buffer).handle();
       status = clSetKernelArg(kernel, position, sizeof(cl_mem), static_cast<const void*>(&memory));
-    } else {
-      const auto bytes = std::get<std::span<const std::byte>>(argument);
+    } else if (const auto* local = std::get_if<LocalArgument>(&argument)) {
+      status = clSetKernelArg(kernel, position, local->bytes, nullptr);
+    } else if (const auto* whole = std::get_if<StructArgument>(&argument)) {
+      if (!whole->pointers.empty()) throw Error("OpenCL cannot pass a pointer inside a struct, as argument {} has.", position + 1);
+      status = clSetKernelArg(kernel, position, whole->bytes.size(), whole->bytes.data());
+    } else { const auto bytes = std::get<std::span<const std::byte>>(argument);
       status = clSetKernelArg(kernel, position, bytes.size(), bytes.data());
     }
     check_opencl(status, fmt::format("pass argument {}", position + 1));
@@ -149,9 +148,17 @@ class OpenClDriver final : public Driver {
   const DeviceSpec& device() const override { return device_.spec; }
   bool runs_ptx() const override { return device_.spec.compute_capability.has_value(); }
 
+  /// OpenCL's own queries name a typedef without resolving it, and give no struct's layout. So NVRTC is asked.
+  KernelInfo inspect(const ProgramSource& source, const std::string& kernel) override {
+    if (!signatures_) signatures_.emplace(ComputeCapability{8, 0}, CompileFor::SignatureOnly);
+    KernelInfo info = signatures_->inspect(source, kernel);
+    info.log.clear();
+    return info;
+  }
+
   std::unique_ptr<DeviceProgram> compile(const ProgramSource& source,
                                          std::span<const std::string> kernels) override {
-    const std::string text = with_headers_inlined(source);
+    const std::string text = as_single_text(source);
     const char* start = text.c_str();
     const auto program = created(clReleaseProgram, "read " + source.main.name, [&](cl_int* status) {
       return clCreateProgramWithSource(context_.get(), 1, &start, nullptr, status);
@@ -163,7 +170,7 @@ class OpenClDriver final : public Driver {
     return std::make_unique<OpenClProgram>(queue_.get(), program.get(), kernels);
   }
 
-  std::unique_ptr<DeviceBuffer> allocate(std::uint64_t bytes) override {
+  std::unique_ptr<DeviceBuffer> allocate(std::uint64_t bytes, const std::string& /*name*/) override {
     return std::make_unique<OpenClBuffer>(context_.get(), queue_.get(), bytes);
   }
 
@@ -177,7 +184,7 @@ class OpenClDriver final : public Driver {
   OpenClDevice device_;
   OwnedCl<cl_context> context_;
   OwnedCl<cl_command_queue> queue_;
-};
+ std::optional<KernelCompiler> signatures_; };
 
 }  // namespace
 

@@ -1,0 +1,39 @@
+#pragma once
+
+#include "core/model/kernel_info.hpp"
+#include "core/source/nvrtc.hpp"
+
+namespace warpglass {
+
+/// Who will run the result, which decides how much is compiled.
+enum class CompileFor : std::uint8_t {
+  Gpu,        ///< printf calls also write their thread.
+  Simulator,
+  SignatureOnly  ///< An OpenCL driver compiles the kernel itself.
+};
+
+/// Compiles a kernel out of a file as its author wrote it: host code, includes and all.
+class KernelCompiler {
+ public:
+  KernelCompiler(ComputeCapability target, CompileFor purpose) : target_(target), purpose_(purpose) {}
+
+  /// An empty `kernel` means the file's first. A template without arguments gets suggested ones.
+  /// What is wrong with the file is in the result's `failure`, with whatever was learnt before it.
+  const KernelInfo& inspect(const ProgramSource& source, const std::string& kernel);
+
+  /// A user's file holds one kernel to compile, and the result of `inspect` is reused. Throws on errors.
+  CompiledCuda compile(const ProgramSource& source, std::span<const std::string> kernels);
+
+ private:
+  void analyse(const ProgramSource& source, const std::string& kernel);
+
+  Nvrtc nvrtc_;
+  ComputeCapability target_;
+  CompileFor purpose_;
+  ProgramSource last_source_;
+  std::string last_kernel_;
+  KernelInfo info_;
+  CompiledCuda compiled_;
+};
+
+}  // namespace warpglass

@@ -1,0 +1,114 @@
+#include "core/source/scanned_source.hpp"
+
+#include <algorithm>
+#include <filesystem>
+
+namespace warpglass {
+namespace {
+
+std::optional<Include> as_include(const SourceFile& file, const Token& directive, Tokens words) {
+  if (words.size() < 2 || words[0] != "include") return {};
+  const std::string_view rest = directive.text.substr(static_cast<std::size_t>(words[1].text.data() - directive.text.data()));
+  const auto end = rest.find_first_of("\">", 1);
+  if (rest.find_first_of("\"<") != 0 || end == std::string_view::npos) return {};
+  std::string name(rest.substr(1, end - 1));
+  std::ranges::replace(name, '\\', '/');
+  const std::filesystem::path path = std::filesystem::path(file.name).parent_path() / name;
+  return Include{.directive = directive, .name = name, .path = path.lexically_normal().string()};
+}
+
+/// Follows `#if 0`, the usual way to switch code off. Other conditions are the compiler's to decide.
+class DisabledRegions {
+ public:
+  bool inside() const { return depth_ > 0; }
+
+  void see(Tokens words) {
+    if (words.empty()) return;
+    if (inside() && words[0].text.starts_with("if")) {
+      ++depth_;
+    } else if (inside() && (words[0] == "endif" || (depth_ == 1 && words[0].text.starts_with("el")))) {
+      --depth_;
+    } else if (words.size() == 2 && words[0] == "if" && words[1] == "0") {
+      depth_ = 1;
+    }
+  }
+
+ private:
+  int depth_ = 0;
+};
+
+}  // namespace
+
+std::vector<Include> includes_of(const SourceFile& file) {
+  std::vector<Include> includes;
+  for (const Token& token : tokenize(file.text)) {
+    if (token.kind != TokenKind::Directive) continue;
+    if (auto include = as_include(file, token, tokenize_directive(token))) includes.push_back(std::move(*include));
+  }
+  return includes;
+}
+
+ScannedSource::ScannedSource(const ProgramSource& source) : is_opencl_(language_of(source) == Api::OpenCl) {
+  scan(source.main);
+  for (const SourceFile& header : source.headers) scan(header);
+}
+
+void ScannedSource::scan(const SourceFile& source) {
+  ScannedFile& file = files_.emplace_back(ScannedFile{.source = &source});
+  DisabledRegions disabled;
+  for (const Token& token : tokenize(source.text)) {
+    if (token.kind != TokenKind::Directive) {
+      if (!disabled.inside()) file.code.push_back(token);
+      continue;
+    }
+    const std::vector<Token> words = tokenize_directive(token);
+    disabled.see(words);
+    if (disabled.inside()) continue;
+    file.directives.push_back(token);
+    if (auto include = as_include(source, token, words)) file.includes.push_back(std::move(*include));
+    if (words.size() > 1 && words[0] == "define") {
+      const bool takes_arguments = words.size() > 2 && words[2] == "(" && words[2].text.begin() == words[1].text.end();
+      macros_.emplace(words[1].text, Macro{.takes_arguments = takes_arguments, .body = {words.begin() + 2, words.end()}});
+    }
+  }
+  file.declarations = split_declarations(file.code);
+  for (const Declaration& declaration : file.declarations) {
+    for (const std::string_view name : declaration.names) by_name_.emplace(name, &declaration);
+  }
+}
+
+void ScannedSource::collect_words(Tokens tokens, std::set<std::string_view>& words) const {
+  std::vector<Tokens> pending{tokens};
+  while (!pending.empty()) {
+    const Tokens next = pending.back();
+    pending.pop_back();
+    for (const Token& token : next) {
+      if (token.kind != TokenKind::Word || !words.insert(token.text).second) continue;
+      for (auto [macro, end] = macros_.equal_range(token.text); macro != end; ++macro) pending.emplace_back(macro->second.body);
+    }
+  }
+}
+
+bool ScannedSource::is_marked(const Declaration& declaration, std::string_view word) const {
+  std::set<std::string_view> words;
+  collect_words(declaration.head, words);
+  return words.contains(word);
+}
+
+bool ScannedSource::is_kernel(const Declaration& declaration) const {
+  if (declaration.kind != DeclarationKind::Function) return false;
+  return is_opencl_ ? is_marked(declaration, "kernel") || is_marked(declaration, "__kernel") : is_marked(declaration, "__global__");
+}
+
+std::vector<const Declaration*> ScannedSource::kernels() const {
+  std::vector<const Declaration*> found;
+  std::set<std::string> names;
+  for (const ScannedFile& file : files_) {
+    for (const Declaration& declaration : file.declarations) {
+      if (!declaration.body.empty() && is_kernel(declaration) && names.insert(qualified_name(declaration)).second) found.push_back(&declaration);
+    }
+  }
+  return found;
+}
+
+}  // namespace warpglass

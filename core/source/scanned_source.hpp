@@ -1,0 +1,71 @@
+#pragma once
+
+#include <deque>
+#include <map>
+#include <optional>
+#include <set>
+
+#include "core/model/launch_request.hpp"
+#include "core/source/declarations.hpp"
+
+namespace warpglass {
+
+struct Include {
+  Token directive;
+  std::string name;    ///< As written.
+  std::string path;    ///< Where a local header of that name would be, from the main file's folder.
+};
+
+struct Macro {
+  bool takes_arguments = false;
+  std::vector<Token> body;
+};
+
+struct ScannedFile {
+  const SourceFile* source = nullptr;
+  std::vector<Token> code;  ///< Without directives, and without what `#if 0` leaves out.
+  std::vector<Token> directives;
+  std::vector<Include> includes;
+  std::vector<Declaration> declarations;
+};
+
+/// The files of a program as tokens and declarations. It points into `source`, which must outlive it.
+class ScannedSource {
+ public:
+  explicit ScannedSource(const ProgramSource& source);
+  ScannedSource(const ScannedSource&) = delete;
+  ScannedSource& operator=(const ScannedSource&) = delete;
+  ~ScannedSource() = default;
+
+  /// The main file, then the headers.
+  const std::deque<ScannedFile>& files() const { return files_; }
+  const std::multimap<std::string_view, Macro>& macros() const { return macros_; }
+  /// Each declaration outside classes, under each name that it declares.
+  const std::multimap<std::string_view, const Declaration*>& by_name() const { return by_name_; }
+
+  /// Whether `word` is among the declaration's specifiers, directly or through a macro.
+  bool is_marked(const Declaration& declaration, std::string_view word) const;
+  bool is_kernel(const Declaration& declaration) const;
+  /// The definitions, in the order written, less later ones of the same name.
+  std::vector<const Declaration*> kernels() const;
+
+  /// `tokens`' words, and those of every macro that they use.
+  void collect_words(Tokens tokens, std::set<std::string_view>& words) const;
+
+ private:
+  void scan(const SourceFile& source);
+
+  bool is_opencl_;
+  std::deque<ScannedFile> files_;
+  std::multimap<std::string_view, Macro> macros_;
+  std::multimap<std::string_view, const Declaration*> by_name_;
+};
+
+inline std::string qualified_name(const Declaration& declaration) {
+  return declaration.scope + std::string(declaration.names.front());
+}
+
+/// The #include lines of one file, whose own name places them.
+std::vector<Include> includes_of(const SourceFile& file);
+
+}  // namespace warpglass

@@ -1,0 +1,54 @@
+#pragma once
+
+#include <functional>
+
+#include "core/model/kernel_info.hpp"
+#include "core/source/scanned_source.hpp"
+
+// Types are learnt from the compiler, so that macros, typedefs, templates and padding all come out right.
+// A question is the address of an instance of a variable template, and its mangled name is the answer.
+namespace warpglass {
+
+/// Declares that template, for the prelude.
+inline constexpr std::string_view kQuestionTemplate =
+    "template <typename T, unsigned long long... N> __device__ char warpglass_type;\n"
+    "template <typename T> constexpr bool warpglass_is_enum = __is_enum(T);\n";
+
+/// Asks for the type of `expression`.
+std::string type_question(std::string_view expression);
+
+/// Compiles the program with these name expressions, and returns their mangled names.
+using AskCompiler = std::function<std::vector<std::string>(const std::vector<std::string>&)>;
+
+/// Turns answers into parameters. Throws for a type that the host cannot fill.
+class TypeReflection {
+ public:
+  TypeReflection(const ScannedSource& scanned, AskCompiler ask) : scanned_(scanned), ask_(std::move(ask)) {}
+
+  /// `answer` is to the `type_question` of the kernel. A struct passed by value gives one for each member.
+  std::vector<Parameter> kernel_parameters(const std::string& answer, const std::vector<std::string>& names);
+
+  /// Nothing for a variable that is not plain data.
+  std::optional<Parameter> variable(const std::string& answer, std::string name, std::string symbol);
+
+ private:
+  struct Member {
+    std::string name;
+    std::string type;
+    std::uint32_t offset = 0;
+  };
+  struct Layout {
+    std::uint32_t size = 0;
+    std::vector<Member> members;  ///< None for an enum.
+  };
+
+  const Layout& layout_of(const std::string& type);
+  DataType data_type(const std::string& type, int depth);
+  void append_parameters(std::vector<Parameter>& parameters, Parameter base, const std::string& type, int depth);
+
+  const ScannedSource& scanned_;
+  AskCompiler ask_;
+  std::map<std::string, Layout> layouts_;
+};
+
+}  // namespace warpglass
