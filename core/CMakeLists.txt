@@ -6,6 +6,7 @@ warpglass_embed(core_examples embedded_kernels ${PROJECT_SOURCE_DIR}/kernels *.c
 
 warpglass_library(core_analysis analysis core_model cuda_headers)
 warpglass_library(core_system system core_model ${CMAKE_DL_LIBS})
+warpglass_library(core_data data core_model core_system)
 warpglass_library(core_source source core_model core_system cuda_headers)
 
 target_compile_definitions(core_source PRIVATE WARPGLASS_CUDA_INCLUDE_DIR="${WARPGLASS_CUDA_INCLUDE_DIR}")

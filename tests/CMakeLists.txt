@@ -15,7 +15,7 @@ function(warpglass_tests folder)
   set_tests_properties(${folder} PROPERTIES TIMEOUT 600 SKIP_RETURN_CODE 77)
 endfunction()
 
-warpglass_tests(core test_main core_analysis core_backends_opencl core_source)
+warpglass_tests(core test_main core_analysis core_backends_opencl core_data core_source)
 warpglass_tests(gpu core_analysis)
 if(WARPGLASS_APP)
   warpglass_tests(app test_main app_cli)
