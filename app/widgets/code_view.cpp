@@ -1,42 +1,25 @@
 #include "app/widgets/code_view.hpp"
 
-#include <array>
-#include <cctype>
 #include <cmath>
+#include <span>
 
+#include "app/widgets/syntax.hpp"
 #include "core/model/text.hpp"
 
 namespace warpglass {
 namespace {
 
-constexpr auto kKeywords = std::to_array<std::string_view>(
-    {"__device__", "__global__", "asm",      "auto",  "const",  "continue", "float",
-     "for",        "global",     "if",       "int",   "kernel", "return",   "short",
-     "struct",     "typedef",    "unsigned", "using", "void",   "volatile"});
-constexpr auto kBuiltins =
-    std::to_array<std::string_view>({"blockDim", "blockIdx", "get_global_id", "get_group_id", "get_local_id",
-                                     "get_local_size", "get_num_groups", "gridDim", "threadIdx", "warpSize"});
-
-bool in_word(char letter) {
-  return std::isalnum(static_cast<unsigned char>(letter)) != 0 || letter == '_';
-}
-
-void draw_line(Ui& ui, Rect row, std::string_view line, float pixels, float letter_width) {
-  const Theme& theme = ui.theme();
+void draw_line(Ui& ui, Rect row, std::string_view line, std::span<const SyntaxSpan> spans, float pixels,
+               float letter_width) {
   ui.note_text(line);
-  for (std::size_t start = 0; start < line.size();) {
-    const bool comment = line.substr(start).starts_with("//");
-    std::size_t end = comment ? line.size() : start + 1;
-    while (end < line.size() && in_word(line[start]) && in_word(line[end])) ++end;
-    const std::string_view token = line.substr(start, end - start);
-    Colour colour = comment ? theme.muted_text : theme.text;
-    if (std::ranges::count(kKeywords, token) > 0) colour = theme.code_keyword;
-    if (std::ranges::count(kBuiltins, token) > 0) colour = theme.code_builtin;
+  std::size_t start = 0;
+  for (const SyntaxSpan& span : spans) {
     const ImVec2 corner{std::round(row.left + letter_width * static_cast<float>(start)),
                         std::round(row.centre().y - pixels / 2)};
-    ImGui::GetWindowDrawList()->AddText(ui.font(Face::Mono), pixels, corner, colour, token.data(),
-                                        token.data() + token.size());
-    start = end;
+    ImGui::GetWindowDrawList()->AddText(ui.font(Face::Mono), pixels, corner,
+                                        syntax_colour(ui.theme(), span.syntax), line.data() + start,
+                                        line.data() + span.end);
+    start = span.end;
   }
 }
 
@@ -53,7 +36,9 @@ void code_view(Ui& ui, const char* id, Rect box, std::string_view source) {
   const float pixels =
       std::floor(std::min(ui.em(0.95F), area.width() / (width_per_pixel * static_cast<float>(columns))));
   const float letter_width = width_per_pixel * pixels;
+  bool in_comment = false;
   for (std::size_t i = 0; i < lines.size(); ++i) {
+    const std::vector<SyntaxSpan> spans = highlight_source(lines[i], in_comment);
     Rect row = area.next_row(std::round(pixels * 1.08F));
     if (!area.shows(row)) continue;
     ui.text(row.cut_left(letter_width * static_cast<float>(gutter), letter_width), std::to_string(i + 1),
@@ -61,7 +46,7 @@ void code_view(Ui& ui, const char* id, Rect box, std::string_view source) {
              .size = 0.9F * pixels / ui.em(),
              .colour = ui.theme().faint,
              .align = Align::Right});
-    draw_line(ui, row, lines[i], pixels, letter_width);
+    draw_line(ui, row, lines[i], spans, pixels, letter_width);
   }
 }
 

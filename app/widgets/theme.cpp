@@ -44,6 +44,7 @@ void apply_theme(const Theme& theme, float em) {
   };
   paint(theme.text, {ImGuiCol_Text, ImGuiCol_InputTextCursor});
   paint(theme.muted_text, {ImGuiCol_TextDisabled, ImGuiCol_ScrollbarGrabActive});
+  paint(theme.veil, {ImGuiCol_ModalWindowDimBg});
   paint(theme.page, {ImGuiCol_WindowBg});
   paint(theme.card, {ImGuiCol_PopupBg, ImGuiCol_TableHeaderBg, ImGuiCol_TableRowBg});
   paint(theme.well,

@@ -41,6 +41,12 @@ struct Theme {
 
   Colour code_keyword = rgb(0x7A3E9D);
   Colour code_builtin = rgb(0x0B5FC4);
+  Colour code_number = rgb(0x9A4A00);
+  Colour code_string = rgb(0x0F6B48);
+  Colour code_preprocessor = rgb(0x0A6A7C);
+  Colour code_selection = rgb(0xC4DEF8);
+  /// Over the window while a dialog is open.
+  Colour veil = IM_COL32(0x1B, 0x23, 0x33, 0x60);
 
   /// Tints of Okabe and Ito's palette for colour-blind readers. All take `text` on top.
   std::array<Colour, 8> categories{rgb(0xA5D2F3), rgb(0xF9CC85), rgb(0x97DAC2), rgb(0xE6B5D1),

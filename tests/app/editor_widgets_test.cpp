@@ -1,0 +1,335 @@
+#include <implot.h>
+
+#include "app/editor/code_editor.hpp"
+#include "app/editor/file_dialog.hpp"
+#include "app/editor/ptx_view.hpp"
+#include "core/system/temporary_folder.hpp"
+#include "tests/support/support.hpp"
+
+namespace warpglass::test {
+namespace {
+
+constexpr Rect kPaneBox{20, 20, 520, 420};
+
+/// ImGui with no window and no renderer, drawing whatever `contents` does.
+class HeadlessGui {
+ public:
+  HeadlessGui() {
+    ImGuiIO& io = ImGui::GetIO();
+    io.IniFilename = nullptr;
+    io.DisplaySize = {1280, 720};
+    io.BackendFlags |= ImGuiBackendFlags_RendererHasTextures;
+  }
+  virtual ~HeadlessGui() {
+    ImPlot::DestroyContext(plots_);
+    ImGui::DestroyContext(context_);
+  }
+  HeadlessGui(const HeadlessGui&) = delete;
+  HeadlessGui& operator=(const HeadlessGui&) = delete;
+
+  void frames(int count = 3) {
+    for (; count > 0; --count) {
+      ui_.begin_frame(ImGui::GetIO().DisplaySize);
+      ImGui::NewFrame();
+      ImGui::SetNextWindowPos({0, 0});
+      ImGui::SetNextWindowSize(ImGui::GetIO().DisplaySize);
+      ImGui::Begin("test", nullptr, ImGuiWindowFlags_NoDecoration | ImGuiWindowFlags_NoMove);
+      contents(ui_);
+      ImGui::End();
+      ImGui::Render();
+    }
+  }
+  void press(ImGuiKeyChord chord) {
+    for (const bool down : {true, false}) {
+      ImGui::GetIO().AddKeyEvent(ImGuiMod_Ctrl, down && (chord & ImGuiMod_Ctrl) != 0);
+      ImGui::GetIO().AddKeyEvent(ImGuiMod_Shift, down && (chord & ImGuiMod_Shift) != 0);
+      ImGui::GetIO().AddKeyEvent(static_cast<ImGuiKey>(chord & ~ImGuiMod_Mask_), down);
+      frames(2);
+    }
+  }
+  void type(const std::string& letters) {
+    ImGui::GetIO().AddInputCharactersUTF8(letters.c_str());
+    frames(2);
+  }
+  void mouse(ImVec2 point, bool down) {
+    ImGui::GetIO().AddMousePosEvent(point.x, point.y);
+    ImGui::GetIO().AddMouseButtonEvent(ImGuiMouseButton_Left, down);
+    frames();
+  }
+  void click(ImVec2 point) {
+    mouse(point, true);
+    mouse(point, false);
+  }
+  /// Waits first, so that it is never the second half of a double click.
+  void click(const std::string& control) {
+    frames(20);
+    click(ui_.transcript().controls.at(control).centre());
+  }
+  bool shows(std::string_view part) const {
+    return std::ranges::any_of(ui_.transcript().texts,
+                               [&](const std::string& text) { return has(text, part); });
+  }
+  bool idle() const { return !ui_.animating(); }
+  /// A point `x` pixels into a row of a pane that has not scrolled.
+  ImVec2 in_row(float row, float x) const {
+    return {kPaneBox.left + x, kPaneBox.top + (row + 0.5F) * CodePane::row_height(ui_)};
+  }
+
+ private:
+  virtual void contents(Ui& ui) = 0;
+
+  ImGuiContext* context_ = ImGui::CreateContext();
+  ImPlotContext* plots_ = ImPlot::CreateContext();
+  Ui ui_;
+};
+
+struct EditorRig : HeadlessGui {
+  void start(std::string initial) {
+    text = std::move(initial);
+    editor.focus();
+    frames();
+  }
+  void contents(Ui& ui) override { edits += editor.draw(ui, "source", kPaneBox, text, diagnostics) ? 1 : 0; }
+
+  CodeEditor editor;
+  std::string text;
+  std::vector<Diagnostic> diagnostics;
+  int edits = 0;
+};
+
+TEST_CASE_FIXTURE(EditorRig, "the editor indents as one types, and rests afterwards") {
+  start("");
+  type("void é() {");
+  press(ImGuiKey_Enter);
+  type("x;");
+  press(ImGuiKey_Enter);
+  type("}");
+  CHECK(text == "void é() {\n  x;\n}");
+  CHECK(edits == 5);
+  press(ImGuiMod_Ctrl | ImGuiKey_A);
+  press(ImGuiKey_Tab);
+  CHECK(text == "  void é() {\n    x;\n  }");
+  press(ImGuiMod_Shift | ImGuiKey_Tab);
+  CHECK(text == "void é() {\n  x;\n}");
+  CHECK(ImGui::GetIO().WantTextInput);
+  CHECK(idle());
+  press(ImGuiKey_Escape);
+  type("q");
+  CHECK(text == "void é() {\n  x;\n}");
+  CHECK_FALSE(ImGui::GetIO().WantTextInput);
+}
+
+TEST_CASE_FIXTURE(EditorRig, "the editor's clipboard and history take large texts, up to the limit") {
+  const std::string large(kMaxSourceBytes - 1, 'x');
+  start(large);
+  press(ImGuiMod_Ctrl | ImGuiKey_A);
+  press(ImGuiMod_Ctrl | ImGuiKey_X);
+  CHECK(text.empty());
+  press(ImGuiMod_Ctrl | ImGuiKey_V);
+  press(ImGuiMod_Ctrl | ImGuiKey_V);
+  CHECK(shows("past the limit of 1 MiB"));
+  CHECK((text == large));
+  ImGui::SetClipboardText("a\r\nb");
+  press(ImGuiMod_Ctrl | ImGuiKey_Z);
+  press(ImGuiMod_Ctrl | ImGuiKey_V);
+  CHECK(text == "a\nb");
+  press(ImGuiMod_Ctrl | ImGuiKey_Z);
+  press(ImGuiMod_Ctrl | ImGuiKey_Z);
+  CHECK((text == large));
+}
+
+TEST_CASE_FIXTURE(EditorRig, "the mouse finds lines below a message, and selects") {
+  diagnostics = {{.line = 1, .message = "no x"}, {.is_error = false, .line = 99, .message = "unused"}};
+  start("x;\nnaïve word\nlast");
+  CHECK(shows("Error: no x"));
+  CHECK(shows("Warning: unused"));
+  click(in_row(2, 50));
+  CHECK(editor.cursor_line() == 2);
+  click(in_row(2, 50));
+  type("a");
+  CHECK(text == "x;\na word\nlast");
+  mouse(in_row(0, 400), true);
+  mouse(in_row(3, 2), true);
+  mouse(in_row(3, 2), false);
+  press(ImGuiKey_Delete);
+  CHECK(text == "x;last");
+  click({900, 600});
+  CHECK_FALSE(editor.focused());
+}
+
+TEST_CASE_FIXTURE(EditorRig, "the editor draws only the lines in sight, and follows a reload") {
+  std::string lines;
+  for (int line = 1; line <= 50'000; ++line) lines += fmt::format("line {};\n", line);
+  start(lines);
+  CHECK_FALSE(shows("line 30;"));
+  editor.go_to_line(40'000);
+  frames(1);
+  CHECK(shows("line 40000;"));
+  CHECK_FALSE(shows("line 39970;"));
+  text.replace(0, 4, "changed");
+  frames();
+  CHECK(editor.cursor_line() == 40'000);
+  text = "short";
+  frames();
+  CHECK(shows("short"));
+  CHECK(edits == 0);
+  press(ImGuiMod_Ctrl | ImGuiKey_Z);
+  CHECK(text.starts_with("changed 1;"));
+}
+
+TEST_CASE_FIXTURE(EditorRig, "any run of keys can be undone and redone") {
+  const std::string initial = "if (é) {\n\tb;\n\n}\n";
+  start(initial);
+  const auto chords =
+      std::to_array<ImGuiKeyChord>({ImGuiKey_LeftArrow, ImGuiKey_RightArrow, ImGuiKey_UpArrow,
+                                    ImGuiKey_DownArrow, ImGuiKey_Home, ImGuiKey_End, ImGuiKey_Backspace,
+                                    ImGuiKey_Delete, ImGuiKey_Enter, ImGuiKey_Tab, ImGuiKey_X, ImGuiKey_V});
+  const auto letters = std::to_array<std::string>({"{", "}", "ß", "a b"});
+  constexpr int kSteps = 200;
+  Dice dice(3);
+  for (int step = 0; step < kSteps; ++step) {
+    if (dice.between(0, 3) == 0) type(letters[dice.between(0, 3)]);
+    press(chords[dice.between(0, chords.size() - 1)] | (dice.between(0, 2) == 0 ? ImGuiMod_Shift : 0) |
+          (dice.between(0, 3) == 0 ? ImGuiMod_Ctrl : 0));
+  }
+  const std::string edited = text;
+  REQUIRE(edited != initial);
+  for (int step = 0; step < kSteps; ++step) press(ImGuiMod_Ctrl | ImGuiKey_Z);
+  CHECK(text == initial);
+  for (int step = 0; step < kSteps; ++step) press(ImGuiMod_Ctrl | ImGuiKey_Y);
+  CHECK(text == edited);
+}
+
+TEST_CASE("source is highlighted by kind, with comments carried between lines") {
+  bool in_comment = false;
+  const auto kinds = [&](std::string_view line) {
+    std::string letters;
+    for (const SyntaxSpan& span : highlight_source(line, in_comment)) {
+      letters.resize(span.end, ".kbnscp"[static_cast<std::size_t>(span.syntax)]);
+    }
+    return letters;
+  };
+  CHECK(kinds("#include <a.h>") == "pppppppp.sssss");
+  CHECK(kinds("float4 x1=1e-3f*blockIdx") == "kkkkkk....nnnnn.bbbbbbbb");
+  CHECK(kinds(R"("/*\"" /*/ if)") == "ssssss.cccccc");
+  CHECK(kinds("a */if// b") == "cccckkcccc");
+}
+
+constexpr std::string_view kSamplePtx = R"(// Generated
+.visible .entry k()
+{
+	.reg .b32 	%r<3>;
+	.loc	2 7 3
+	mov.u32 	%r1, %tid.x;
+
+	.loc	2 8 5
+	.loc	2 3 1, function_name $L__info_string0, inlined_at 2 8 5
+	.loc	1 90 3, function_name $L__info_string1, inlined_at 2 3 1
+	add.s32 	%r2, %r1, 1;
+$L__BB0_1:
+	.loc	1 7 1
+	ret;
+}
+	.file	1 "/include/my_add.cu"
+	.file	2 "/a b/add.cu", 0, 0
+	.section	.debug_str
+	{
+$L__info_string0:
+.b8 95,90
+	}
+)";
+
+TEST_CASE("PTX is listed without noise, under the line of the outermost call") {
+  CHECK(list_ptx(kSamplePtx, "add.cu") == std::vector<PtxRow>{{".visible .entry k()"},
+                                                              {"{"},
+                                                              {"  .reg .b32 %r<3>;"},
+                                                              {"  mov.u32 %r1, %tid.x;", 7},
+                                                              {"  add.s32 %r2, %r1, 1;", 8},
+                                                              {"$L__BB0_1:"},
+                                                              {"  ret;"},
+                                                              {"}"}});
+}
+
+struct PtxRig : HeadlessGui {
+  void contents(Ui& ui) override { line = view.draw(ui, "ptx", kPaneBox, line).value_or(line); }
+
+  PtxView view;
+  std::uint32_t line = 0;
+};
+
+TEST_CASE_FIXTURE(PtxRig, "PTX and source lines lead to each other") {
+  view.set_ptx(kSamplePtx, "add.cu");
+  frames();
+  click(in_row(4, 100));
+  CHECK(line == 8);
+  std::string ptx = ".file 1 \"a.cu\"\n";
+  for (int i = 1; i <= 200; ++i) ptx += fmt::format(".loc 1 {0} 1\n\tmov.u32 %r1, {0};\n", i);
+  view.set_ptx(ptx, "a.cu");
+  line = 150;
+  frames(1);
+  CHECK(shows("%r1, 150;"));
+  CHECK_FALSE(shows("%r1, 8;"));
+}
+
+struct DialogRig : HeadlessGui {
+  void start(FilePurpose purpose) {
+    std::filesystem::create_directory(folder.path() / "week 1");
+    for (const char* name : {"week 1/é.cu", "bad.cu", "notes.txt"}) write_text(folder.path() / name, "");
+    dialog.show({.purpose = purpose,
+                 .folder = folder.path(),
+                 .extensions = {".cu"},
+                 .recent = {folder.path() / "gone.cu"},
+                 .accept = [this](const std::filesystem::path& path) {
+                   if (path.filename() == "bad.cu") throw Error("That is not text.");
+                   chosen = path;
+                 }});
+    frames(5);
+  }
+  void contents(Ui& ui) override { dialog.draw(ui); }
+
+  TemporaryFolder folder;
+  FileDialog dialog;
+  std::filesystem::path chosen;
+};
+
+TEST_CASE_FIXTURE(DialogRig, "the file dialog browses, and shows errors in place") {
+  start(FilePurpose::Open);
+  CHECK(idle());
+  CHECK_FALSE(shows("notes.txt"));
+  click("file.recent.0");
+  CHECK(shows("There is no file"));
+  click("file.entry.bad.cu");
+  click("file.accept");
+  CHECK(shows("That is not text."));
+  click("file.entry.week 1");
+  click("file.parent");
+  click("file.entry.week 1");
+  click("file.entry.é.cu");
+  press(ImGuiKey_Enter);
+  CHECK(chosen == folder.path() / "week 1/é.cu");
+  CHECK_FALSE(dialog.is_open());
+}
+
+TEST_CASE_FIXTURE(DialogRig, "the file dialog asks before replacing") {
+  start(FilePurpose::Save);
+  type("week 1/é");
+  press(ImGuiKey_Enter);
+  CHECK(shows("é.cu already exists"));
+  click("file.keep");
+  CHECK(chosen.empty());
+  click("file.accept");
+  click("file.replace");
+  CHECK(chosen == folder.path() / "week 1/é.cu");
+  start(FilePurpose::Save);
+  press(ImGuiKey_Escape);
+  CHECK_FALSE(dialog.is_open());
+}
+
+TEST_CASE("a typed path may be relative, quoted or under the home folder") {
+  CHECK(typed_path("../a b.cu ", "/x/y") == "/x/a b.cu");
+  CHECK(typed_path("'/z/a.cu'", "/x") == "/z/a.cu");
+  CHECK(typed_path("~/a.cu", "/x") == (home_folder() / "a.cu").lexically_normal());
+}
+
+}  // namespace
+}  // namespace warpglass::test
