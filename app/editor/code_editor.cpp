@@ -59,6 +59,8 @@ bool CodeEditor::draw(Ui& ui, std::string_view name, Rect box, std::string& text
 void CodeEditor::follow_text(const std::string& text) {
   if (!std::exchange(started_, true)) {
     buffer_ = TextBuffer(text);
+    // ImGui remembers how far an earlier editor of the same name had scrolled.
+    wanted_line_ = wanted_line_.value_or(1);
   } else if (text != buffer_.text()) {
     buffer_.adopt(text);
     refusal_.reset();
@@ -155,7 +157,7 @@ void CodeEditor::draw_line(Ui& ui, const CodePane& pane, const LineNotes& notes,
 }
 
 void CodeEditor::draw_selection(const Ui& ui, const CodePane& pane, std::size_t line, Rect row) const {
-  const Selection& selection = buffer_.selection();
+  const TextSelection& selection = buffer_.selection();
   const std::size_t begin = std::max(selection.begin(), buffer_.line_start(line));
   const std::size_t end = std::min(selection.end(), buffer_.line_end(line));
   if (selection.empty() || begin > end) return;

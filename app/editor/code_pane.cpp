@@ -24,7 +24,7 @@ float code_letter_width(const Ui& ui) {
 
 float gutter_width(const Ui& ui, std::size_t largest_number) {
   const std::size_t digits = std::max<std::size_t>(std::to_string(largest_number).size(), 2);
-  return std::round(code_letter_width(ui) * (static_cast<float>(digits) + 1.3F));
+  return std::round(code_letter_width(ui) * (static_cast<float>(digits) + 1.6F));
 }
 
 /// The scroll position nearest to `scroll` that shows from `begin` to `end`, or at least `begin`.

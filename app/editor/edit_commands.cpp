@@ -48,8 +48,8 @@ std::string indentation_step(const TextBuffer& buffer) {
 /// Rewrites each selected line as one step of the history, and leaves those lines selected.
 template <typename Rewrite>
 void rewrite_lines(TextBuffer& buffer, Rewrite rewrite) {
-  const Selection before = buffer.selection();
-  const Selection lines = whole_lines(buffer, before);
+  const TextSelection before = buffer.selection();
+  const TextSelection lines = whole_lines(buffer, before);
   const std::string_view old_text =
       std::string_view(buffer.text()).substr(lines.begin(), lines.end() - lines.begin());
   std::string new_text;
@@ -60,7 +60,7 @@ void rewrite_lines(TextBuffer& buffer, Rewrite rewrite) {
   buffer.replace(lines, new_text);
   const std::size_t end = lines.begin() + new_text.size();
   const std::size_t cursor = end - std::min(after_cursor, new_text.size());
-  buffer.select(before.empty() ? Selection{cursor, cursor} : Selection{lines.begin(), end});
+  buffer.select(before.empty() ? TextSelection{cursor, cursor} : TextSelection{lines.begin(), end});
 }
 
 std::size_t unclosed_brace(std::string_view text) {
@@ -84,12 +84,13 @@ std::size_t next_word(std::string_view text, std::size_t offset) {
   return offset == text.size() ? offset : run_end(text, offset, class_of(text[offset]));
 }
 
-Selection word_around(std::string_view text, std::size_t offset) {
-  const Selection word{run_start(text, offset, LetterClass::Word), run_end(text, offset, LetterClass::Word)};
-  return word.empty() ? Selection{offset, next_character(text, offset)} : word;
+TextSelection word_around(std::string_view text, std::size_t offset) {
+  const TextSelection word{run_start(text, offset, LetterClass::Word),
+                           run_end(text, offset, LetterClass::Word)};
+  return word.empty() ? TextSelection{offset, next_character(text, offset)} : word;
 }
 
-Selection whole_lines(const TextBuffer& buffer, Selection range) {
+TextSelection whole_lines(const TextBuffer& buffer, TextSelection range) {
   const std::size_t last = buffer.line_of(range.empty() ? range.end() : range.end() - 1);
   return {buffer.line_start(buffer.line_of(range.begin())),
           std::min(buffer.line_end(last) + 1, buffer.text().size())};
@@ -102,7 +103,7 @@ std::size_t home_offset(const TextBuffer& buffer) {
 }
 
 void type_text(TextBuffer& buffer, std::string_view text) {
-  const Selection selection = buffer.selection();
+  const TextSelection selection = buffer.selection();
   const std::string_view before = line_before(buffer, selection.begin());
   if (text == "}" && indentation_of(before) == before) {
     const std::size_t brace = unclosed_brace(std::string_view(buffer.text()).substr(0, selection.begin()));
@@ -116,7 +117,7 @@ void type_text(TextBuffer& buffer, std::string_view text) {
 }
 
 void break_line(TextBuffer& buffer) {
-  const Selection selection = buffer.selection();
+  const TextSelection selection = buffer.selection();
   const std::string_view before = line_before(buffer, selection.begin());
   const std::string same_level = std::string(1, '\n').append(indentation_of(before));
   if (!trimmed(before).ends_with('{')) {
@@ -132,7 +133,7 @@ void break_line(TextBuffer& buffer) {
 
 void indent(TextBuffer& buffer) {
   const std::string step = indentation_step(buffer);
-  const Selection selection = buffer.selection();
+  const TextSelection selection = buffer.selection();
   if (selection.empty()) {
     buffer.replace(selection, step.substr(buffer.column_of(selection.cursor) % step.size()));
     return;

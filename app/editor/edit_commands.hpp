@@ -7,9 +7,9 @@ namespace warpglass {
 
 std::size_t previous_word(std::string_view text, std::size_t offset);
 std::size_t next_word(std::string_view text, std::size_t offset);
-Selection word_around(std::string_view text, std::size_t offset);
+TextSelection word_around(std::string_view text, std::size_t offset);
 /// The lines that `range` touches, with their newlines.
-Selection whole_lines(const TextBuffer& buffer, Selection range);
+TextSelection whole_lines(const TextBuffer& buffer, TextSelection range);
 /// Where Home goes: the end of the line's indentation, or from there the line's start.
 std::size_t home_offset(const TextBuffer& buffer);
 

@@ -33,7 +33,7 @@ std::size_t step_right(const TextBuffer& buffer) {
 }
 
 bool move_sideways(Ui& ui, TextBuffer& buffer) {
-  const Selection selection = buffer.selection();
+  const TextSelection selection = buffer.selection();
   const bool collapses = !selection.empty() && !ImGui::GetIO().KeyShift;
   if (struck(ui, ImGuiKey_LeftArrow)) {
     move_cursor(buffer, collapses ? selection.begin() : step_left(buffer));
@@ -51,9 +51,9 @@ bool move_sideways(Ui& ui, TextBuffer& buffer) {
 }
 
 bool edit_by_key(Ui& ui, TextBuffer& buffer) {
-  const Selection selection = buffer.selection();
+  const TextSelection selection = buffer.selection();
   const auto erase_towards = [&](std::size_t offset) {
-    buffer.replace(selection.empty() ? Selection{selection.cursor, offset} : selection, {},
+    buffer.replace(selection.empty() ? TextSelection{selection.cursor, offset} : selection, {},
                    selection.empty() ? EditKind::Erasing : EditKind::Single);
   };
   // Ctrl with Enter, and Tab with Ctrl or Alt, are left for the window and the desktop.
@@ -74,7 +74,7 @@ bool edit_by_key(Ui& ui, TextBuffer& buffer) {
 
 /// With nothing selected, takes the cursor's line.
 void copy_to_clipboard(TextBuffer& buffer, bool cut) {
-  const Selection range =
+  const TextSelection range =
       buffer.selection().empty() ? whole_lines(buffer, buffer.selection()) : buffer.selection();
   if (range.empty()) return;
   ImGui::SetClipboardText(buffer.text().substr(range.begin(), range.end() - range.begin()).c_str());

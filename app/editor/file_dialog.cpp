@@ -61,7 +61,7 @@ bool FileDialog::draw(Ui& ui) {
       ImGuiWindowFlags_NoDecoration | ImGuiWindowFlags_NoMove | ImGuiWindowFlags_NoScrollWithMouse);
   ImGui::PopStyleVar();
   if (!shown) return false;
-  if (ImGui::IsWindowAppearing() || focus_path_) ui.keep_animating();
+  if (ImGui::IsWindowAppearing() || (focus_path_ && !to_replace_)) ui.keep_animating();
   draw_contents(ui, box.inset(ui.em(0.8F)));
   if (accepted_ || cancelled_) {
     ImGui::CloseCurrentPopup();
@@ -133,7 +133,7 @@ void FileDialog::draw_entries(Ui& ui, Rect box) {
   if (pressed->is_folder) {
     if (!second_click) enter(folder_ / pressed->name);
   } else if (!second_click) {
-    typed_ = pressed->name;
+    set_typed(pressed->name);
     to_replace_.reset();
     focus_path_ = true;
   } else if (typed_ == pressed->name) {
@@ -173,7 +173,7 @@ void FileDialog::draw_path_row(Ui& ui, Rect row) {
   const std::filesystem::path path = typed_path(typed_, folder_);
   std::error_code problem;
   if (std::filesystem::is_directory(path, problem)) {
-    typed_ = request_->suggested_name;
+    set_typed(request_->suggested_name);
     enter(path);
   } else {
     choose(path);
@@ -189,6 +189,12 @@ void FileDialog::draw_question(Ui& ui, Rect row) {
           fmt::format("{} already exists. Replace it?", path.filename().string()),
           {.face = Face::Bold, .colour = ui.theme().advice.text});
   if (replace) accept(path);
+}
+
+void FileDialog::set_typed(std::string text) {
+  typed_ = std::move(text);
+  // A field that has just lost the keyboard would write its own last text back.
+  ImGui::GetCurrentContext()->InputTextDeactivatedState.ID = 0;
 }
 
 void FileDialog::enter(const std::filesystem::path& folder) {

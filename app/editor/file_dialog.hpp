@@ -40,6 +40,7 @@ class FileDialog {
   void draw_recent(Ui& ui, Rect box);
   void draw_path_row(Ui& ui, Rect row);
   void draw_question(Ui& ui, Rect row);
+  void set_typed(std::string text);
   void enter(const std::filesystem::path& folder);
   void choose(std::filesystem::path path);
   void accept(const std::filesystem::path& path);

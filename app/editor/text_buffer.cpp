@@ -40,12 +40,12 @@ std::string_view TextBuffer::selected_text() const {
   return std::string_view(text_).substr(selection_.begin(), selection_.end() - selection_.begin());
 }
 
-void TextBuffer::select(Selection selection) {
+void TextBuffer::select(TextSelection selection) {
   selection_ = selection;
   open_run_ = EditKind::Single;
 }
 
-void TextBuffer::replace(Selection range, std::string_view inserted, EditKind kind) {
+void TextBuffer::replace(TextSelection range, std::string_view inserted, EditKind kind) {
   const std::size_t length = range.end() - range.begin();
   if (length == 0 && inserted.empty()) return;
   if (inserted.size() > length && text_.size() - length + inserted.size() > kMaxSourceBytes) {

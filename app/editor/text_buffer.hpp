@@ -10,7 +10,7 @@
 namespace warpglass {
 
 /// Byte offsets that lie between characters.
-struct Selection {
+struct TextSelection {
   std::size_t anchor = 0;
   std::size_t cursor = 0;
 
@@ -40,12 +40,12 @@ class TextBuffer {
   /// The offset nearest to a place on the screen. A line past the end stands for the last.
   std::size_t offset_at(std::size_t line, float column) const;
 
-  const Selection& selection() const { return selection_; }
+  const TextSelection& selection() const { return selection_; }
   std::string_view selected_text() const;
-  void select(Selection selection);
+  void select(TextSelection selection);
 
   /// Leaves the cursor after `inserted`. Throws, changing nothing, if the text would pass `kMaxSourceBytes`.
-  void replace(Selection range, std::string_view inserted, EditKind kind = EditKind::Single);
+  void replace(TextSelection range, std::string_view inserted, EditKind kind = EditKind::Single);
   /// Takes a version from elsewhere as one step of the history, and keeps the cursor's line and column.
   void adopt(std::string_view text);
   void undo();
@@ -56,7 +56,7 @@ class TextBuffer {
     std::size_t at = 0;
     std::string removed;
     std::string inserted;
-    Selection selection_before;
+    TextSelection selection_before;
   };
 
   void record(Edit edit, EditKind kind);
@@ -65,7 +65,7 @@ class TextBuffer {
   std::string text_;
   std::uint64_t revision_ = 0;
   std::vector<std::size_t> line_starts_;
-  Selection selection_;
+  TextSelection selection_;
   std::deque<Edit> done_;
   std::vector<Edit> undone_;
   EditKind open_run_ = EditKind::Single;

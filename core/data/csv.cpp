@@ -167,7 +167,9 @@ class CsvReader {
         lines_, [&](const CsvLine& line) { return std::ranges::any_of(cells(line), is_number); });
     const CsvLine& line = numeric == lines_.end() ? lines_.back() : *numeric;
     const CsvCells row = cells(line);
-    if (row.empty()) throw Error("{} holds no numbers.", name_);
+    if (row.empty() || line.text.find_first_of("0123456789") == std::string_view::npos) {
+      throw Error("{} holds no numbers.", name_);
+    }
     throw not_a_number(line, row, std::ranges::find_if_not(row, is_number) - row.begin());
   }
 

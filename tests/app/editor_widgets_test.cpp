@@ -153,7 +153,7 @@ TEST_CASE_FIXTURE(EditorRig, "the mouse finds lines below a message, and selects
   mouse(in_row(3, 2), false);
   press(ImGuiKey_Delete);
   CHECK(text == "x;last");
-  click({900, 600});
+  click(ImVec2(900, 600));
   CHECK_FALSE(editor.focused());
 }
 
@@ -169,6 +169,7 @@ TEST_CASE_FIXTURE(EditorRig, "the editor draws only the lines in sight, and foll
   text.replace(0, 4, "changed");
   frames();
   CHECK(editor.cursor_line() == 40'000);
+  CHECK(shows("line 40000;"));
   text = "short";
   frames();
   CHECK(shows("short"));
@@ -298,6 +299,7 @@ TEST_CASE_FIXTURE(DialogRig, "the file dialog browses, and shows errors in place
   CHECK_FALSE(shows("notes.txt"));
   click("file.recent.0");
   CHECK(shows("There is no file"));
+  type("half a name");
   click("file.entry.bad.cu");
   click("file.accept");
   CHECK(shows("That is not text."));
@@ -312,9 +314,13 @@ TEST_CASE_FIXTURE(DialogRig, "the file dialog browses, and shows errors in place
 
 TEST_CASE_FIXTURE(DialogRig, "the file dialog asks before replacing") {
   start(FilePurpose::Save);
-  type("week 1/é");
+  type("week 1");
+  press(ImGuiKey_Enter);
+  frames();
+  type("é");
   press(ImGuiKey_Enter);
   CHECK(shows("é.cu already exists"));
+  CHECK(idle());
   click("file.keep");
   CHECK(chosen.empty());
   click("file.accept");

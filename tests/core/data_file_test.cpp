@@ -84,7 +84,7 @@ TEST_CASE("CSV that could be misread is refused with its line and value") {
   CHECK_HAS(refusal_of("1e999 1"), "\"1e999\"");
   CHECK_HAS(refusal_of(",a,b\n0,7,8\n1,9,9\n"), "index=False");
   CHECK_HAS(refusal_of("0,1,2\n0.5,1.5,2.5\n"), "the columns' numbers");
-  CHECK_HAS(refusal_of("\n\n"), "holds no numbers");
+  CHECK_HAS(refusal_of("a,b\n\n"), "holds no numbers");
   CHECK_HAS(refusal_of("PK\x03\x04"), ".xlsx");
 }
 
