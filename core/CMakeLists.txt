@@ -8,6 +8,7 @@ warpglass_embed(core_examples embedded_kernels ${PROJECT_SOURCE_DIR}/kernels *.c
 
 warpglass_library(core_analysis analysis core_model cuda_headers)
 warpglass_library(core_system system core_model ${CMAKE_DL_LIBS})
+warpglass_library(core_data data core_model core_system)
 warpglass_library(core_source source core_model core_system cuda_headers)
 
 warpglass_embed(core_source embedded_preludes ${CMAKE_CURRENT_SOURCE_DIR}/source *.cuh)
