@@ -1,4 +1,4 @@
-warpglass_library(app_session session core_analysis core_examples core_worker)
+warpglass_library(app_session session core_analysis core_examples core_launch core_source core_worker)
 warpglass_library(app_documents documents core_model core_system)
 
 warpglass_library(app_widgets widgets core_model imgui::imgui ${WARPGLASS_IMPLOT_LIBRARY})
@@ -7,7 +7,7 @@ warpglass_embed(app_widgets embedded_fonts ${WARPGLASS_FONT_DIR}
                 IBMPlexSans-Regular.ttf IBMPlexSans-SemiBold.ttf SourceCodePro-Medium.ttf)
 
 warpglass_library(app_editor editor app_widgets core_system)
-warpglass_library(app_views views app_session app_widgets)
+warpglass_library(app_views views app_session app_widgets app_editor app_documents)
 warpglass_library(app_shell shell app_views glad::glad PNG::PNG ${WARPGLASS_EGL_LIBRARY})
 warpglass_library(app_cli cli app_shell)
 

@@ -8,6 +8,7 @@
 #include "app/shell/offscreen.hpp"
 #include "app/shell/workbench.hpp"
 #include "core/model/text.hpp"
+#include "core/system/temporary_folder.hpp"
 
 namespace warpglass {
 namespace {
@@ -43,7 +44,7 @@ class Bench {
   Bench(const std::string& device, PixelSize size)
       : session_(local_worker(), default_form(find_example("thread-id")), device, [] {}),
         canvas_(size),
-        workbench_(session_) {
+        workbench_(session_, state_.path()) {
     session_.wait_until_idle();
     require_picture();
     // The first frame compiles shaders and draws glyphs, before any change can be made.
@@ -74,7 +75,7 @@ class Bench {
                counted(thread_count(launch), "thread"), running.elapsed_ms());
     ThreadsLab& lab = workbench_.threads();
     const std::vector<Option> pictures = picture_options();
-    for (std::size_t kind = 0; kind < pictures.size(); ++kind) {
+    for (std::size_t kind = 0; kind <= static_cast<std::size_t>(PictureKind::Records); ++kind) {
       lab.show(static_cast<PictureKind>(kind));
       Samples samples;
       for (std::size_t colour = 0; colour < thread_quantity_options().size(); ++colour) {
@@ -125,6 +126,7 @@ class Bench {
   Session session_;
   Offscreen canvas_;
   GuiContext gui_;
+  TemporaryFolder state_;
   Workbench workbench_;
 };
 

@@ -9,7 +9,7 @@ namespace warpglass {
 ExitStatus devices_command(bool json);
 
 struct RunOptions {
-  LaunchOptions launch;
+  LaunchOptions launch{.forgiving = false};
   std::vector<std::string> dumps;
   bool threads = false;
   std::optional<std::string> csv_file;

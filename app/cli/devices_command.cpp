@@ -32,10 +32,12 @@ ExitStatus devices_command(bool json) {
     return ExitStatus::Fine;
   }
   fmt::print("Devices\n");
-  for (const DeviceSpec& device : catalog.devices) print_device(device);
+  for (const DeviceSpec& device : catalog.devices) {
+    if (!device.id.starts_with("sim:")) print_device(device);
+  }
   for (const UnavailableApi& missing : catalog.unavailable)
     fmt::print("  {} is off. {}\n", api_title(missing.api), missing.reason);
-  fmt::print("Profiles, for occupancy\n");
+  fmt::print("Profiles, for occupancy and as sim:PROFILE\n");
   for (const DeviceSpec& profile : catalog.profiles) print_device(profile);
   return ExitStatus::Fine;
 }

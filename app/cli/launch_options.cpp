@@ -2,8 +2,10 @@
 
 #include <cmath>
 
+#include "core/analysis/coverage.hpp"
 #include "core/model/error.hpp"
 #include "core/model/text.hpp"
+#include "core/source/source_loader.hpp"
 
 namespace warpglass {
 namespace {
@@ -23,17 +25,43 @@ ArgumentTexts parse_arguments(const std::vector<std::string>& assignments) {
   return texts;
 }
 
+bool names_file(const std::string& source) {
+  if (std::ranges::count(examples(), source, &Example::name) > 0) return false;
+  std::error_code unreadable;
+  return source.find_first_of("./") != std::string::npos || std::filesystem::exists(source, unreadable);
+}
+
+LaunchForm file_form(const LaunchOptions& options) {
+  FileLaunch file{.source = load_source(options.source),
+                  .kernel = options.kernel.value_or(""),
+                  .arguments = parse_arguments(options.arguments),
+                  .forgiving = options.forgiving};
+  if (options.grid) file.grid = parse_extent(*options.grid, "--grid");
+  if (options.block) file.block = parse_extent(*options.block, "--block");
+  if (options.shared_bytes) file.shared_bytes = parse_count(*options.shared_bytes, "--shared-bytes");
+  LaunchForm form{.file = std::move(file),
+                  .path = std::filesystem::absolute(options.source),
+                  .grid_follows_data = options.data && !options.grid,
+                  .timeout_seconds = options.timeout_seconds};
+  if (options.data) {
+    form.data = parse_extent(*options.data, "--data");
+    if (const auto problem = data_size_problem(*form.data)) throw Error("{}", *problem);
+  }
+  return form;
+}
+
 }  // namespace
 
 LaunchForm form_from(const LaunchOptions& options) {
-  const Example& example = find_example(options.source);
-  if (options.kernel && *options.kernel != example.kernel) {
-    throw Error("{} has no kernel \"{}\". Its kernel is {}.", example.name, *options.kernel, example.kernel);
-  }
   if (std::isnan(options.timeout_seconds) || options.timeout_seconds <= 0 ||
       options.timeout_seconds > kLongestTimeoutSeconds) {
     throw Error("--timeout must be above 0 and at most {} seconds, not {}.", kLongestTimeoutSeconds,
                 options.timeout_seconds);
+  }
+  if (names_file(options.source)) return file_form(options);
+  const Example& example = find_example(options.source);
+  if (options.kernel && *options.kernel != example.kernel) {
+    throw Error("{} has no kernel \"{}\". Its kernel is {}.", example.name, *options.kernel, example.kernel);
   }
   LaunchForm form = default_form(example);
   form.timeout_seconds = options.timeout_seconds;

@@ -15,6 +15,7 @@ struct LaunchOptions {
   std::vector<std::string> arguments;
   std::string device;
   double timeout_seconds = kDefaultTimeoutSeconds;
+  bool forgiving = true;  ///< See `FileLaunch`.
 };
 
 /// Throws if an option is malformed. Without --grid, a grid covers the data if there is any.

@@ -17,13 +17,16 @@ CLI::Option* add_launch_options(CLI::App& command, LaunchOptions& options) {
       ->type_name("X[,Y[,Z]]");
   command.add_option("--shared-bytes", options.shared_bytes, "Dynamic shared memory for each block")
       ->type_name("N");
-  command.add_option("--arg", options.arguments, "A scalar (n=400) or a buffer (a=400, a=64x32:zeros)")
+  command
+      .add_option("--arg", options.arguments,
+                  "A scalar (n=400) or a buffer (a=400, a=64x32:zeros, a=@data.csv)")
       ->type_name("NAME=VALUE")
       ->allow_extra_args(false);
   command.add_option("--device", options.device, "As the devices command lists them")->type_name("ID");
   command.add_option("--timeout", options.timeout_seconds, "Stop a kernel that runs longer (default 10)")
       ->type_name("SECONDS");
-  return command.add_option("example", options.source, "thread-id or vector-product");
+  return command.add_option("source", options.source,
+                            "A .cu or .cl file, or the example thread-id or vector-product");
 }
 
 void add_run_options(CLI::App& command, RunOptions& options) {
@@ -50,7 +53,8 @@ void add_render_options(CLI::App& command, RenderOptions& options) {
   add_launch_options(command, options.launch)->each([&](const std::string&) { options.source_given = true; });
   command
       .add_option("--view", options.view,
-                  "threads, warps, volume, data, timeline, records, occupancy or devices")
+                  "threads, warps, volume, data, timeline, records, buffers, output, editor, ptx, occupancy "
+                  "or devices")
       ->type_name("NAME");
   command.add_option("--output", options.output, "The picture to write")->type_name("FILE.png")->required();
   command.add_option("--size", options.size, "In pixels (default 1600x900)")->type_name("WxH");

@@ -3,6 +3,7 @@
 #include "app/shell/offscreen.hpp"
 #include "app/shell/workbench.hpp"
 #include "core/model/text.hpp"
+#include "core/system/temporary_folder.hpp"
 
 namespace warpglass {
 namespace {
@@ -27,13 +28,13 @@ struct View {
 View parse_view(const RenderOptions& options) {
   std::vector<Option> views = picture_options();
   const std::size_t pictures = views.size();
-  views.insert(views.end(), {{"occupancy"}, {"devices"}});
+  views.insert(views.end(), {{"editor"}, {"ptx"}, {"occupancy"}, {"devices"}});
   const std::size_t position = position_of(options.view, views, "--view");
   View view;
   if (position < pictures) {
     view.picture = static_cast<PictureKind>(position);
   } else {
-    view.lab = position == pictures ? Lab::Occupancy : Lab::Devices;
+    view.lab = std::array{Lab::Editor, Lab::Editor, Lab::Occupancy, Lab::Devices}.at(position - pictures);
   }
   const auto quantity = [](const std::string& key, std::string_view flag) {
     return static_cast<ThreadQuantity>(position_of(key, thread_quantity_options(), flag));
@@ -43,7 +44,8 @@ View parse_view(const RenderOptions& options) {
   return view;
 }
 
-void ask_occupancy(OccupancyQuestion& question, const RenderOptions& options, const Trace* trace) {
+OccupancyQuestion occupancy_question(const RenderOptions& options, const Trace* trace) {
+  OccupancyQuestion question;
   const LaunchOptions& launch = options.launch;
   if (trace != nullptr && options.source_given) adopt_launch(question, *trace);
   const auto count_of = [](const std::string& text, std::string_view flag) {
@@ -54,6 +56,7 @@ void ask_occupancy(OccupancyQuestion& question, const RenderOptions& options, co
   if (launch.shared_bytes) question.needs.shared_bytes = parse_count(*launch.shared_bytes, "--shared-bytes");
   if (options.registers) question.needs.registers_per_thread = parse_count(*options.registers, "--registers");
   question.gpu = options.gpu.value_or("");
+  return question;
 }
 
 }  // namespace
@@ -62,13 +65,14 @@ ExitStatus render_command(const RenderOptions& options, bool json) {
   const View view = parse_view(options);
   const PixelSize size = parse_pixel_size(options.size);
   const LaunchForm form = form_from(options.launch);
-  if (view.picture != PictureKind::Grid && !form.example->records_threads) {
-    throw Error("{} does not record its threads, so it has no {} view.", form.example->name, options.view);
-  }
+  if (view.lab == Lab::Editor && !form.file)
+    throw Error("The {} view is of a file, not of an example.", options.view);
   Session session(local_worker(), form, options.launch.device, [] {});
   const Offscreen canvas(size);
   const GuiContext gui;
-  Workbench workbench(session);
+  // A picture must not offer, or take, a window's unsaved text.
+  const TemporaryFolder no_state;
+  Workbench workbench(session, no_state.path());
   session.wait_until_idle();
   if (!options.launch.device.empty()) choose_device(session.catalog(), options.launch.device);
   if (options.gpu) choose_device_or_profile(session.catalog(), *options.gpu);
@@ -83,12 +87,18 @@ ExitStatus render_command(const RenderOptions& options, bool json) {
     return ExitStatus::Failed;
   }
 
+  if (shown && view.picture != PictureKind::Grid && !has_picture(shown->result->trace, view.picture)) {
+    throw Error("{} has no {} view on {}.", options.launch.source, options.view,
+                shown->result->trace.device.id);
+  }
+  if (options.view == "ptx") workbench.editor().show(EditorLab::Side::Ptx);
   workbench.open(view.lab);
   workbench.threads().show(view.picture);
   workbench.threads().style() = view.style;
   workbench.threads().live_pane().step = HostStep::Check;
   workbench.devices().compare_with(options.gpu.value_or(""));
-  ask_occupancy(workbench.occupancy().question(), options, shown ? &shown->result->trace : nullptr);
+  workbench.occupancy().ask(occupancy_question(options, shown ? &shown->result->trace : nullptr),
+                            shown && form.file ? shown->result : nullptr);
   for (int frame = 0; frame < kFramesToSettle; ++frame) {
     canvas.prepare_frame();
     workbench.build_frame();

@@ -14,7 +14,9 @@ Json summary(const LaunchResult& result, const LaunchForm& form) {
   Json report = json_report();
   report["provenance"] = provenance_name(trace.provenance);
   report["device"] = {{"id", trace.device.id}, {"name", trace.device.name}};
+  report["translated"] = is_translated(trace);
   report["findings"] = trace.findings;
+  report["printed"] = trace.printed;
   report["launches"] = Json::array();
   if (!trace.times) return report;
 
@@ -26,10 +28,11 @@ Json summary(const LaunchResult& result, const LaunchForm& form) {
                                 {"block", launch.block},
                                 {"parent_block", nullptr},
                                 {"parent_thread", nullptr}});
-  report["times_ms"] = {{"compile", trace.times->compile_ms},
-                        {"copy_in", trace.times->copy_in_ms},
-                        {"launch", trace.times->kernel_ms},
-                        {"copy_out", trace.times->copy_out_ms}};
+  report["times_ms"] = {{"compile", trace.times->compile_ms}};
+  if (const auto& times = trace.times->device) {
+    report["times_ms"].update(
+        {{"copy_in", times->copy_in_ms}, {"launch", times->kernel_ms}, {"copy_out", times->copy_out_ms}});
+  }
   if (result.verification) {
     report["times_ms"]["check"] = result.verification->elapsed_ms;
     report["verified"] = result.verification->wrong == 0;
@@ -86,7 +89,7 @@ void print_buffers(const Trace& trace, const std::vector<std::string>& names) {
   for (const Buffer& buffer : trace.buffers) {
     if (std::ranges::count(names, buffer.name) == 0) continue;
     fmt::print("{}{}:[", std::exchange(separator, ","), json_text(buffer.name));
-    for (std::size_t i = 0; i < element_count(buffer.shape); ++i) {
+    for (std::size_t i = 0; i < number_count(buffer); ++i) {
       // JSON has no NaN or infinity.
       fmt::print("{}{}", i == 0 ? "" : ",",
                  std::isfinite(value_at(buffer, i)) ? element_text(buffer.type, buffer.contents, i) : "null");

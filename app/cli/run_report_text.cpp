@@ -27,8 +27,9 @@ void print_summary(const LaunchResult& result, const LaunchForm& form, const Ste
   const Trace& trace = result.trace;
   const LaunchConfig& launch = trace.request.launch;
   const auto time = [](double milliseconds) { return duration_text(milliseconds * 1e6); };
-  fmt::print("{}, {} on {} ({})\n", cuda_launch_head(trace.request.kernel, launch),
-             provenance_name(trace.provenance), trace.device.id, trace.device.name);
+  fmt::print("{}, {}{} on {} ({})\n", cuda_launch_head(trace.request.kernel, launch),
+             is_translated(trace) ? "translated to CUDA and " : "", provenance_name(trace.provenance),
+             trace.device.id, trace.device.name);
   fmt::print("  {} of {}: {}\n", counted(volume(launch.grid), "block"), grouped(volume(launch.block)),
              counted(thread_count(launch), "thread"));
   if (form.data) {
@@ -41,9 +42,11 @@ void print_summary(const LaunchResult& result, const LaunchForm& form, const Ste
     fmt::print("  sampled: 1 block in {} kept records\n", grouped(log->block_stride));
   }
   fmt::print("  compile {}", time(times.compile_ms));
-  if (!trace.buffers.empty()) fmt::print(", copy in {}", time(times.copy_in_ms));
-  fmt::print(", launch {}", time(times.kernel_ms));
-  if (!trace.buffers.empty()) fmt::print(", copy out {}", time(times.copy_out_ms));
+  if (const auto& device = times.device) {
+    if (!trace.buffers.empty()) fmt::print(", copy in {}", time(device->copy_in_ms));
+    fmt::print(", launch {}", time(device->kernel_ms));
+    if (!trace.buffers.empty()) fmt::print(", copy out {}", time(device->copy_out_ms));
+  }
   if (const auto& check = result.verification) {
     fmt::print(", check {}\n  {} of {} equal the CPU's", time(check->elapsed_ms),
                grouped(check->checked - check->wrong), counted(check->checked, "result"));
@@ -57,7 +60,15 @@ void print_summary(const LaunchResult& result, const LaunchForm& form, const Ste
 void print_run_text(const LaunchResult& result, const LaunchForm& form, const RunOptions& options) {
   const Trace& trace = result.trace;
   if (trace.times) print_summary(result, form, *trace.times);
+  for (const PrintedText& line : result.printed_lines) {
+    const LaunchConfig& launch = trace.request.launch;
+    if (line.block && line.thread)
+      fmt::print("block {}, thread {}: ", index_text(*line.block, launch.grid),
+                 index_text(*line.thread, launch.block));
+    fmt::print("{}\n", line.text);
+  }
   for (const Finding& finding : trace.findings) {
+    if (finding.line) fmt::print("{}:{}: ", trace.request.source.main.name, *finding.line);
     const Json named = finding;
     fmt::print("{} [{}]: {}\n", named.at("severity").get<std::string>(), named.at("kind").get<std::string>(),
                finding.message);
@@ -66,9 +77,9 @@ void print_run_text(const LaunchResult& result, const LaunchForm& form, const Ru
   for (const Buffer& buffer : trace.buffers) {
     if (std::ranges::count(options.dumps, buffer.name) == 0) continue;
     fmt::print("{} =\n", buffer.name);
-    for (std::size_t i = 0; i < element_count(buffer.shape); ++i) {
+    for (std::size_t i = 0; i < number_count(buffer); ++i) {
       fmt::print("{}{}", element_text(buffer.type, buffer.contents, i),
-                 (i + 1) % buffer.shape.columns == 0 ? "\n" : " ");
+                 (i + 1) % (number_count(buffer) / buffer.shape.rows) == 0 ? "\n" : " ");
     }
   }
 }

@@ -15,6 +15,30 @@ LaunchConfig effective_launch(const LaunchForm& form) {
   return launch;
 }
 
+FileLaunch effective_file(const LaunchForm& form, const KernelInfo& info) {
+  FileLaunch file = form.file.value();
+  if (form.data && form.grid_follows_data)
+    file.grid = covering_grid(*form.data, effective_launch(file, info).block);
+  return file;
+}
+
+void set_launch(LaunchForm& form, const LaunchConfig& before, const LaunchConfig& wanted) {
+  const auto state = [&](auto member, auto file_member) {
+    if (wanted.*member == before.*member) return;
+    form.launch.*member = wanted.*member;
+    if (form.file) *form.file.*file_member = wanted.*member;
+  };
+  state(&LaunchConfig::grid, &FileLaunch::grid);
+  state(&LaunchConfig::block, &FileLaunch::block);
+  state(&LaunchConfig::shared_bytes, &FileLaunch::shared_bytes);
+}
+
+void stop_following_data(LaunchForm& form, const LaunchConfig& launch) {
+  form.grid_follows_data = false;
+  form.launch.grid = launch.grid;
+  if (form.file) form.file->grid = launch.grid;
+}
+
 LaunchRequest make_request(const LaunchForm& form, Api api) {
   if (api == Api::OpenCl && form.launch.shared_bytes > 0) {
     throw Error("OpenCL gives dynamic shared memory only to a __local argument, and {} has none.",

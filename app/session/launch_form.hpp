@@ -1,12 +1,16 @@
 #pragma once
 
 #include "core/examples/examples.hpp"
+#include "core/launch/file_launch.hpp"
 
 namespace warpglass {
 
 /// A launch as the user states it, in the window or on the command line. It may be invalid.
 struct LaunchForm {
+  /// Either an example, with `launch` and `arguments`, or a user's `file`, which holds its own.
   const Example* example = nullptr;
+  std::optional<FileLaunch> file;
+  std::filesystem::path path;
   LaunchConfig launch;
   std::optional<Dim3> data;
   bool grid_follows_data = false;
@@ -18,10 +22,22 @@ struct LaunchForm {
 
 LaunchForm default_form(const Example& example);
 
-/// The form's launch, with the grid worked out if it follows the data.
+/// An example's launch, with the grid worked out if it follows the data.
 LaunchConfig effective_launch(const LaunchForm& form);
+/// Likewise for a user's file.
+FileLaunch effective_file(const LaunchForm& form, const KernelInfo& info);
 
-/// Throws if the data size or an argument is unusable. The device's limits are `check_launch`'s matter.
+/// States the parts of `wanted` that differ from `before`, and leaves the others to follow as they did.
+void set_launch(LaunchForm& form, const LaunchConfig& before, const LaunchConfig& wanted);
+/// Keeps the grid of `launch` from here on.
+void stop_following_data(LaunchForm& form, const LaunchConfig& launch);
+
+inline bool needs_cuda(const LaunchForm& form) {
+  return form.file && language_of(form.file->source) == Api::Cuda;
+}
+
+/// For an example. Throws if the data size or an argument is unusable. The device's limits are
+/// `check_launch`'s matter.
 LaunchRequest make_request(const LaunchForm& form, Api api);
 
 }  // namespace warpglass

@@ -1,11 +1,64 @@
 #include "app/session/launch_result.hpp"
 
-namespace warpglass {
+#include <cmath>
 
-LaunchResult analyse(const Example& example, Trace trace) {
-  LaunchResult result{.trace = std::move(trace)};
-  if (result.trace.thread_log) result.timeline = build_timeline(*result.trace.thread_log);
-  result.verification = verify_example(example, result.trace);
+#include "core/model/error.hpp"
+#include "core/model/launch_check.hpp"
+#include "core/model/text.hpp"
+
+namespace warpglass {
+namespace {
+
+ValueRange range_of(const Buffer& buffer) {
+  ValueRange range{.low = HUGE_VAL, .high = -HUGE_VAL};
+  for (std::size_t i = 0, count = number_count(buffer); i < count; ++i) {
+    const double value = value_at(buffer, i);
+    if (std::isfinite(value))
+      range = {.low = std::min(range.low, value), .high = std::max(range.high, value)};
+  }
+  return range.low <= range.high ? range : ValueRange{};
+}
+
+std::vector<PrintedText> lines_of(const std::vector<PrintedText>& printed) {
+  std::vector<PrintedText> lines;
+  for (const PrintedText& call : printed) {
+    std::string_view text = call.text;
+    if (text.ends_with('\n')) text.remove_suffix(1);
+    for (const std::string_view line : split(text, '\n'))
+      lines.push_back({.block = call.block, .thread = call.thread, .text = std::string(line)});
+  }
+  return lines;
+}
+
+LaunchRequest request_for(Backend& backend, Api api, const LaunchForm& form,
+                          std::optional<KernelInfo>& info) {
+  if (!form.file) return make_request(form, api);
+  info = backend.inspect(form.file->source, form.file->kernel);
+  if (!info->failure.empty()) throw Error("{}", info->failure);
+  LaunchRequest request = plan_launch(effective_file(form, *info), *info, api);
+  request.timeout_seconds = form.timeout_seconds;
+  return request;
+}
+
+}  // namespace
+
+LaunchResult run_form(Backend& backend, const DeviceSpec& device, const LaunchForm& form,
+                      const StageObserver& observe, std::optional<KernelInfo>& info) {
+  const LaunchRequest request = request_for(backend, device.api, form, info);
+  LaunchResult result;
+  Trace& trace = result.trace;
+  if (const auto problem = check_launch(request.launch, device)) {
+    trace = empty_trace(device, request);
+    trace.findings.push_back(to_finding(*problem));
+    return result;
+  }
+  trace = backend.run(request, observe);
+  // On CUDA the compiling was done by `inspect`, and the run only loads its result.
+  if (info && trace.times && device.api == Api::Cuda) trace.times->compile_ms += info->compile_ms;
+  if (trace.thread_log) result.timeline = build_timeline(*trace.thread_log);
+  if (!form.file) result.verification = verify_example(*form.example, trace);
+  for (const Buffer& buffer : trace.buffers) result.ranges.push_back(range_of(buffer));
+  result.printed_lines = lines_of(trace.printed);
   return result;
 }
 

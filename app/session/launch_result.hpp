@@ -1,17 +1,28 @@
 #pragma once
 
+#include "app/session/launch_form.hpp"
 #include "core/analysis/timeline.hpp"
-#include "core/examples/examples.hpp"
+#include "core/backends/common/backend.hpp"
 
 namespace warpglass {
+
+/// Of a buffer's finite numbers.
+struct ValueRange {
+  double low = 0;
+  double high = 0;
+};
 
 /// A trace with the analyses that are too slow to repeat in each frame.
 struct LaunchResult {
   Trace trace;
   Timeline timeline;
   std::optional<Verification> verification;
+  std::vector<ValueRange> ranges;          ///< By buffer.
+  std::vector<PrintedText> printed_lines;  ///< One line each, without its line break.
 };
 
-LaunchResult analyse(const Example& example, Trace trace);
+/// Runs what the form states. For a user's file `info` is filled in first, also if this then throws.
+LaunchResult run_form(Backend& backend, const DeviceSpec& device, const LaunchForm& form,
+                      const StageObserver& observe, std::optional<KernelInfo>& info);
 
 }  // namespace warpglass

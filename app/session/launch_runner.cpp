@@ -41,18 +41,18 @@ bool LaunchRunner::should_abandon(const std::stop_token& stop) {
 std::optional<RunnerEvent> LaunchRunner::run(const LaunchJob& job) {
   active_device_ = job.device.id;
   kernel_running_.reset();
+  std::optional<KernelInfo> info;
   try {
     WorkerClient& client = clients_.try_emplace(job.device.id, options_, job.device).first->second;
-    Trace trace = client.run(job.request, [this](Stage stage) {
+    const auto observe = [this](Stage stage) {
       kernel_running_ = stage == Stage::Running ? std::optional(Stopwatch{}) : std::nullopt;
-    });
-    return LaunchFinished{
-        .form = job.form,
-        .result = std::make_shared<LaunchResult>(analyse(*job.form.example, std::move(trace)))};
+    };
+    auto result = std::make_shared<LaunchResult>(run_form(client, job.device, job.form, observe, info));
+    return LaunchFinished{.form = job.form, .result = std::move(result), .info = std::move(info)};
   } catch (const WorkerCancelled&) {
     return {};
   } catch (const std::exception& problem) {
-    return LaunchFailed{problem.what()};
+    return LaunchFailed{.message = problem.what(), .info = std::move(info)};
   }
 }
 

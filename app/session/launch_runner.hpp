@@ -15,16 +15,17 @@ namespace warpglass {
 struct LaunchJob {
   DeviceSpec device;
   LaunchForm form;
-  LaunchRequest request;
 };
 
 struct LaunchFinished {
   LaunchForm form;
   std::shared_ptr<const LaunchResult> result;
+  std::optional<KernelInfo> info;
 };
 
 struct LaunchFailed {
   std::string message;
+  std::optional<KernelInfo> info;
 };
 
 struct WorkerReplaced {

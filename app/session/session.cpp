@@ -1,5 +1,6 @@
 #include "app/session/session.hpp"
 
+#include "core/analysis/coverage.hpp"
 #include "core/model/launch_check.hpp"
 #include "core/model/profiles.hpp"
 #include "core/worker/discovery.hpp"
@@ -21,6 +22,19 @@ Selection moved_inside(Selection selection, const Trace& trace) {
     selection.block = log.blocks[linear_index(selection.block, launch.grid) / log.block_stride].index;
   }
   return selection;
+}
+
+Notice invalid_launch_notice(const LaunchProblem& problem) {
+  return {.kind = Notice::Kind::InvalidInput,
+          .title = "This launch cannot run",
+          .body = problem.explanation,
+          .fix = problem.nearest,
+          .fix_label = "Use " + problem.remedy,
+          .finding = to_finding(problem)};
+}
+
+std::string with_line(std::optional<std::uint32_t> line, const std::string& message) {
+  return line.value_or(0) > 0 ? fmt::format("Line {}: {}", *line, message) : message;
 }
 
 }  // namespace
@@ -47,7 +61,7 @@ void Session::update() {
   if (!catalog_ready_ && discovered_.wait_for(std::chrono::seconds(0)) == std::future_status::ready) {
     catalog_ = discovered_.get();
     catalog_ready_ = true;
-    if (device_id_.empty() && !catalog_.devices.empty()) device_id_ = catalog_.devices.front().id;
+
     launch(true);
   }
   const LaunchRunner::Report report = runner_.take_report();
@@ -55,7 +69,7 @@ void Session::update() {
     if (const auto* finished = std::get_if<LaunchFinished>(&event)) {
       accept(*finished);
     } else if (const auto* failed = std::get_if<LaunchFailed>(&event)) {
-      run_notice_ = {.kind = Notice::Kind::RunFailed, .title = "The launch failed", .body = failed->message};
+      accept(*failed);
     } else if (!run_notice_ || run_notice_->kind == Notice::Kind::News) {
       run_notice_ = {.title = "The worker was restarted",
                      .body = std::get<WorkerReplaced>(event).message + " A new one is ready."};
@@ -72,24 +86,70 @@ void Session::wait_until_idle() {
   for (update(); busy(); update()) std::this_thread::sleep_for(std::chrono::microseconds(200));
 }
 
+void Session::learn(const std::optional<KernelInfo>& info) {
+  diagnostics_.clear();
+  failed_run_.reset();
+  if (!info || !form_.file) return;
+  diagnostics_ = parse_diagnostics(info->log, form_.file->source.main.name);
+  if (info->failure.empty()) {
+    info_ = *info;
+    return;
+  }
+  info_.ptx.clear();
+  if (!info->kernels.empty()) info_.kernels = info->kernels;
+  if (!info->name.empty()) info_.name = info->name;
+}
+
+void Session::accept(const LaunchFailed& failed) {
+  learn(failed.info);
+  run_notice_ = {.kind = Notice::Kind::RunFailed, .title = "The launch failed", .body = failed.message};
+  if (!form_.file) return;
+  diagnostics_ = parse_diagnostics(failed.message, form_.file->source.main.name);
+  const auto error = std::ranges::find(diagnostics_, true, &Diagnostic::is_error);
+  if (error != diagnostics_.end()) {
+    run_notice_ = {.kind = Notice::Kind::InvalidInput,
+                   .title = "The file does not compile",
+                   .body = with_line(error->line, error->message)};
+  }
+}
+
 void Session::accept(const LaunchFinished& finished) {
+  learn(finished.info);
   const Trace& trace = finished.result->trace;
+  for (const Finding& finding : trace.findings) {
+    if (finding.line)
+      diagnostics_.push_back({.is_error = finding.severity == Severity::Error,
+                              .line = *finding.line,
+                              .message = finding.message});
+  }
+  if (const auto problem = check_launch(trace.request.launch, trace.device)) {
+    run_notice_ = invalid_launch_notice(*problem);
+    return;
+  }
   if (const Finding* error = first_error(trace)) {
     run_notice_ = {.kind = Notice::Kind::RunFailed,
                    .title = "The launch failed",
-                   .body = error->message,
+                   .body = with_line(error->line, error->message),
                    .finding = *error};
+    failed_run_ = finished.result;
     return;
   }
   run_notice_.reset();
+  if (!trace.findings.empty())
+    run_notice_ = {.title = "The result is not whole", .body = trace.findings.front().message};
   const Selection selection = shown_ ? shown_->selection : kFirstSelection;
   shown_ = {
       .result = finished.result, .data = finished.form.data, .selection = moved_inside(selection, trace)};
 }
 
 const DeviceSpec* Session::device() const {
+  if (device_id_.empty()) return catalog_ready_ ? &choose_device(catalog_, "", needs_cuda(form_)) : nullptr;
   const DeviceSpec* found = find_device(catalog_, device_id_);
   return found != nullptr && !is_profile(*found) ? found : nullptr;
+}
+
+LaunchConfig Session::launch_config() const {
+  return form_.file ? effective_launch(effective_file(form_, info_), info_) : effective_launch(form_);
 }
 
 void Session::select_device(std::string id) {
@@ -99,6 +159,14 @@ void Session::select_device(std::string id) {
 
 void Session::edit(LaunchForm form) {
   if (form == form_) return;
+  if (form.path != form_.path) {
+    info_ = {};
+    diagnostics_.clear();
+    // A device chosen for an earlier kernel gives way if it cannot run this one.
+    if (const DeviceSpec* chosen = device();
+        chosen != nullptr && needs_cuda(form) && chosen->api != Api::Cuda)
+      device_id_.clear();
+  }
   form_ = std::move(form);
   launch(false);
 }
@@ -124,23 +192,22 @@ void Session::launch(bool even_if_unchanged) {
   input_notice_.reset();
   run_notice_.reset();
   LaunchJob job{.form = form_};
+  std::optional<LaunchRequest> request;
   try {
-    job.device = choose_device(catalog_, device_id_);
-    job.request = make_request(form_, job.device.api);
+    job.device = choose_device(catalog_, device_id_, needs_cuda(form_));
+    if (const auto problem = form_.data ? data_size_problem(*form_.data) : std::nullopt)
+      throw Error("{}", *problem);
+    // A file's launch is known only once it has been compiled.
+    if (!form_.file) request = make_request(form_, job.device.api);
   } catch (const Error& problem) {
     input_notice_ = {.kind = Notice::Kind::InvalidInput, .title = "This cannot run", .body = problem.what()};
     return;
   }
-  if (const auto problem = check_launch(job.request.launch, job.device)) {
-    input_notice_ = {.kind = Notice::Kind::InvalidInput,
-                     .title = "This launch cannot run",
-                     .body = problem->explanation,
-                     .fix = problem->nearest,
-                     .fix_label = "Use " + problem->remedy,
-                     .finding = to_finding(*problem)};
+  if (const auto problem = request ? check_launch(request->launch, job.device) : std::nullopt) {
+    input_notice_ = invalid_launch_notice(*problem);
     return;
   }
-  if (!even_if_unchanged && !busy_since_ && shown_ && shown_->result->trace.request == job.request &&
+  if (!even_if_unchanged && !busy_since_ && shown_ && shown_->result->trace.request == request &&
       shown_->result->trace.device.id == job.device.id) {
     shown_->data = form_.data;
     return;

@@ -4,6 +4,7 @@
 
 #include "app/session/launch_runner.hpp"
 #include "core/model/device_catalog.hpp"
+#include "core/model/diagnostic.hpp"
 
 namespace warpglass {
 
@@ -21,7 +22,7 @@ struct ShownLaunch {
   Selection selection;
 };
 
-/// Why the picture is not of the launch in the form, or news about the worker.
+/// Why the picture is not of the launch in the form, or news that does not change that.
 struct Notice {
   enum class Kind : std::uint8_t { InvalidInput, RunFailed, News };
 
@@ -56,6 +57,13 @@ class Session {
   void select_device(std::string id);
 
   const LaunchForm& form() const { return form_; }
+  /// The shape that the form comes to.
+  LaunchConfig launch_config() const;
+  /// Of the user's file. While that does not compile, the signature is the last that did.
+  const KernelInfo& kernel_info() const { return info_; }
+  std::span<const Diagnostic> diagnostics() const { return diagnostics_; }
+  /// The latest launch, if it started and then failed.
+  const std::shared_ptr<const LaunchResult>& failed_run() const { return failed_run_; }
   /// Runs the new form if it is valid. If not, explains why and leaves the picture.
   void edit(LaunchForm form);
   void run_again();
@@ -70,11 +78,16 @@ class Session {
  private:
   void launch(bool even_if_unchanged);
   void accept(const LaunchFinished& finished);
+  void accept(const LaunchFailed& failed);
+  void learn(const std::optional<KernelInfo>& info);
 
   DeviceCatalog catalog_;
   bool catalog_ready_ = false;
   std::string device_id_;
   LaunchForm form_;
+  KernelInfo info_;
+  std::vector<Diagnostic> diagnostics_;
+  std::shared_ptr<const LaunchResult> failed_run_;
   std::optional<Notice> input_notice_;
   std::optional<Notice> run_notice_;
   std::optional<ShownLaunch> shown_;

@@ -6,6 +6,9 @@
 #include <imgui_impl_glfw.h>
 #include <imgui_internal.h>
 
+#include <atomic>
+
+#include "app/documents/state_file.hpp"
 #include "app/shell/gui_context.hpp"
 #include "app/shell/transcript_file.hpp"
 #include "app/shell/workbench.hpp"
@@ -82,16 +85,38 @@ class GlfwInput {
   static bool has_queued_events() { return !ImGui::GetCurrentContext()->InputEventsQueue.empty(); }
 };
 
+/// Returns when a frame is due. Between events it looks at the open file, without drawing.
+void wait_for_change(Workbench& workbench, std::atomic<bool>& woken) {
+  constexpr double kFilePollSeconds = 0.4;
+  for (;;) {
+    const Stopwatch waiting;
+    glfwWaitEventsTimeout(kFilePollSeconds);
+    const bool interrupted = waiting.elapsed_ms() < 1000 * kFilePollSeconds;
+    if (woken.exchange(false) || interrupted || GlfwInput::has_queued_events() || workbench.poll_files())
+      return;
+  }
+}
+
+void open_dropped_file(GLFWwindow* window, int count, const char** paths) {
+  if (count > 0) static_cast<Workbench*>(glfwGetWindowUserPointer(window))->open_file(paths[0]);
+}
+
 }  // namespace
 
 void run_window(const WindowOptions& options) {
   const GlfwLibrary glfw;
+  std::atomic<bool> woken = false;
   // Started first, so that the devices are found while OpenGL starts.
-  Session session(local_worker(), options.form, options.device_id, glfwPostEmptyEvent);
+  Session session(local_worker(), options.form, options.device_id, [&woken] {
+    woken = true;
+    glfwPostEmptyEvent();
+  });
   const OwnedWindow window = open_window(options.size ? *options.size : size_for_screen());
   const GuiContext gui;
   const GlfwInput input(window.get());
-  Workbench workbench(session);
+  Workbench workbench(session, default_state_folder());
+  glfwSetWindowUserPointer(window.get(), &workbench);
+  glfwSetDropCallback(window.get(), open_dropped_file);
 
   int frames_owed = kFramesToSettle;
   for (std::uint64_t frame = 1; glfwWindowShouldClose(window.get()) == GLFW_FALSE; ++frame) {
@@ -100,7 +125,7 @@ void run_window(const WindowOptions& options) {
     } else if (session.busy()) {
       glfwWaitEventsTimeout(kBusyPollSeconds);
     } else {
-      glfwWaitEvents();
+      wait_for_change(workbench, woken);
       frames_owed = kFramesToSettle;
     }
     ImGui_ImplGlfw_NewFrame();

@@ -9,7 +9,7 @@ namespace {
 
 /// Most launches end sooner, and saying "Running" for those would only flicker.
 constexpr double kShowRunningAfterMs = 300;
-constexpr std::array kLabNames{"Threads", "Occupancy", "Devices"};
+constexpr std::array kLabNames{"Threads", "Editor", "Occupancy", "Devices"};
 
 }  // namespace
 
@@ -26,14 +26,17 @@ void Workbench::draw_top_bar(Rect bar) {
 
   const std::optional<ShownLaunch>& shown = session_.shown();
   if (lab_ == Lab::Occupancy) provenance_badge(ui_, row, Provenance::Modelled);
-  if (lab_ == Lab::Threads) {
+  if (lab_ == Lab::Threads || lab_ == Lab::Editor) {
+    if (shown && is_translated(shown->result->trace)) badge(ui_, row, "Translated to CUDA", theme.advice);
     const bool current =
         shown && session_.device() != nullptr && shown->result->trace.device.id == session_.device()->id;
     if (current) {
       provenance_badge(ui_, row, shown->result->trace.provenance);
     } else if (shown) {
       // The menu beside the badge names a device that has not drawn this picture.
-      badge(ui_, row, "Measured on " + shown->result->trace.device.id, theme.good);
+      const Trace& trace = shown->result->trace;
+      badge(ui_, row, fmt::format("{} on {}", provenance_name(trace.provenance), trace.device.id),
+            theme.advice);
     }
     const auto picked = device_menu(ui_, "device", row.cut_right(ui_.em(16), ui_.em(0.6F)),
                                     session_.catalog(), session_.device(), WithProfiles::No);
@@ -61,6 +64,7 @@ void Workbench::draw_rail(Rect rail) {
 }
 
 void Workbench::build_frame() {
+  document_.update();
   session_.update();
   const ImVec2 size = ImGui::GetIO().DisplaySize;
   ui_.begin_frame(size);
@@ -78,10 +82,15 @@ void Workbench::build_frame() {
   area = area.inset(ui_.em(kCardGap));
   draw_rail(area.cut_left(ui_.em(5.1F), ui_.em(kCardGap)));
   switch (lab_) {
-    case Lab::Threads: threads_.draw(ui_, session_, area); break;
+    case Lab::Threads:
+      threads_.draw(ui_, session_, area);
+      if (threads_.wants_editor()) lab_ = Lab::Editor;
+      break;
+    case Lab::Editor: editor_.draw(ui_, session_, area); break;
     case Lab::Occupancy: occupancy_.draw(ui_, session_, area); break;
     case Lab::Devices: devices_.draw(ui_, session_, area); break;
   }
+  if (document_.is_waiting_for_pause()) ui_.keep_animating();
   ImGui::End();
   GuiContext::end_frame();
 }

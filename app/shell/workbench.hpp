@@ -1,23 +1,35 @@
 #pragma once
 
 #include "app/views/devices_page.hpp"
+#include "app/views/editor/editor_lab.hpp"
 #include "app/views/occupancy/occupancy_lab.hpp"
 #include "app/views/threads/threads_lab.hpp"
 
 namespace warpglass {
 
-enum class Lab : std::uint8_t { Threads, Occupancy, Devices };
+enum class Lab : std::uint8_t { Threads, Editor, Occupancy, Devices };
 
 /// Everything inside the window: the top bar, the rail of labs, and the open lab.
 class Workbench {
  public:
-  /// Needs a `GuiContext` that outlives it.
-  explicit Workbench(Session& session) : session_(session) {}
+  /// Needs a `GuiContext` that outlives it. Unsaved text and recent files are kept in `state_folder`.
+  Workbench(Session& session, const std::filesystem::path& state_folder)
+      : session_(session),
+        lab_(session.form().file ? Lab::Editor : Lab::Threads),
+        document_(session, state_folder) {}
 
   /// Builds one frame, at ImGui's display size.
   void build_frame();
 
+  /// Whether the open file has changed on disk, so that a frame is due.
+  bool poll_files() { return document_.update(); }
+  void open_file(const std::filesystem::path& path) {
+    editor_.open_file(path);
+    lab_ = Lab::Editor;
+  }
+
   void open(Lab lab) { lab_ = lab; }
+  EditorLab& editor() { return editor_; }
   ThreadsLab& threads() { return threads_; }
   OccupancyLab& occupancy() { return occupancy_; }
   DevicesPage& devices() { return devices_; }
@@ -29,7 +41,9 @@ class Workbench {
 
   Session& session_;
   Ui ui_;
-  Lab lab_ = Lab::Threads;
+  Lab lab_;
+  OpenDocument document_;
+  EditorLab editor_{document_};
   ThreadsLab threads_;
   OccupancyLab occupancy_;
   DevicesPage devices_;

@@ -16,7 +16,11 @@ std::optional<std::string> device_menu(Ui& ui, std::string_view name, Rect box, 
                                        const DeviceSpec* current, WithProfiles with_profiles) {
   std::vector<Option> options;
   const auto add = [&](const std::vector<DeviceSpec>& devices) {
-    for (const DeviceSpec& device : devices) options.push_back({device.id, device_label(device)});
+    for (const DeviceSpec& device : devices) {
+      // Beside the profiles, their simulators would only repeat them.
+      if (with_profiles == WithProfiles::No || !is_simulator(device))
+        options.push_back({device.id, device_label(device)});
+    }
   };
   add(catalog.devices);
   if (with_profiles == WithProfiles::Yes) add(catalog.profiles);

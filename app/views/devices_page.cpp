@@ -94,7 +94,7 @@ void draw_sources(Ui& ui, ScrollArea& area, const DeviceSpec& profile) {
 }
 
 std::string_view origin_of(const DeviceSpec& device) {
-  if (is_profile(device)) return "Published figures";
+  if (is_profile(device) || is_simulator(device)) return "Published figures";
   return device.api == Api::OpenCl && device.sm_limits ? "From its driver; per SM, from CUDA's"
                                                        : "Read from its driver";
 }

@@ -20,7 +20,8 @@ std::vector<std::string> argument_names(const LaunchRequest& request) {
   for (const Argument& argument : request.arguments) {
     const Parameter& parameter = argument.parameter;
     // The members of a struct share its position.
-    if (parameter.kind != ArgumentKind::Variable && parameter.position == names.size()) names.push_back(parameter.name.substr(0, parameter.name.find('.')));
+    if (parameter.kind != ArgumentKind::Variable && parameter.position == names.size())
+      names.push_back(parameter.name.substr(0, parameter.name.find('.')));
   }
   if (request.records_threads) names.emplace_back("log");
   return names;

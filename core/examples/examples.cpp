@@ -43,7 +43,11 @@ const Example& find_example(std::string_view name) {
     if (example.name == name) return example;
     names += fmt::format("{}{}", names.empty() ? "" : ", ", example.name);
   }
-  throw Error("There is no example \"{}\". The examples are {}.", name, names);
+  throw Error("There is no file or example \"{}\". The examples are {}.", name, names);
+}
+
+SourceFile starter_source(Api language) {
+  return kernel_file(language == Api::Cuda ? "starter.cu" : "starter.cl");
 }
 
 ProgramSource example_source(const Example& example, Api api) {

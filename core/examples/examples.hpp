@@ -1,13 +1,10 @@
 #pragma once
 
-
 #include <span>
 
 #include "core/model/trace.hpp"
 
 namespace warpglass {
-
-
 
 /// The comparison of a run's output with the CPU's.
 struct Verification {
@@ -33,6 +30,9 @@ std::span<const Example> examples();
 
 /// Throws with the names that exist.
 const Example& find_example(std::string_view name);
+
+/// What a new file begins with.
+SourceFile starter_source(Api language);
 
 ProgramSource example_source(const Example& example, Api api);
 

@@ -19,10 +19,15 @@ std::vector<Argument> vector_product_arguments(const ArgumentTexts& given) {
 
   std::vector<Argument> arguments;
   for (const std::string name : {"a", "b", "c"}) {
-    const Parameter parameter{.name = name, .kind = ArgumentKind::Buffer, .type = ElementType::Float32, .is_const = name != "c", .position = static_cast<std::uint32_t>(arguments.size())};
+    const Parameter parameter{.name = name,
+                              .kind = ArgumentKind::Buffer,
+                              .type = ElementType::Float32,
+                              .is_const = name != "c",
+                              .position = static_cast<std::uint32_t>(arguments.size())};
     Argument argument = read_argument(parameter, text_of(name, count), {});
     if (element_count(argument.shape) < count) {
-      throw Error("{} holds {}, but n is {}: the kernel would run past its end.", name, counted(element_count(argument.shape), "element"), grouped(count));
+      throw Error("{} holds {}, but n is {}: the kernel would run past its end.", name,
+                  counted(element_count(argument.shape), "element"), grouped(count));
     }
     if (!parameter.is_const && !given.contains(name)) argument.fill.reset();
     arguments.push_back(std::move(argument));
@@ -34,7 +39,8 @@ std::vector<Argument> vector_product_arguments(const ArgumentTexts& given) {
 Verification verify_vector_product(const Trace& trace) {
   const Stopwatch checking;
   const Argument& n = trace.request.arguments.back();
-  Verification verification{.checked = static_cast<std::uint64_t>(element_value(n.parameter.type, n.bytes, 0))};
+  Verification verification{.checked =
+                                static_cast<std::uint64_t>(element_value(n.parameter.type, n.bytes, 0))};
   const auto element = [&](std::size_t buffer, std::size_t i) {
     return static_cast<float>(value_at(trace.buffers.at(buffer), i));
   };

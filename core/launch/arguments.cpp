@@ -10,7 +10,8 @@ namespace {
 BufferShape shape_of_table(const Parameter& parameter, const DataTable& table, std::string_view file) {
   const auto fields = static_cast<std::uint32_t>(parameter.type.fields.size());
   if (table.columns % fields != 0) {
-    throw Error("{} has {} a row, but each {} of {} takes {}.", file, counted(table.columns, "number"), parameter.type.name, parameter.name, fields);
+    throw Error("{} has {} a row, but each {} of {} takes {}.", file, counted(table.columns, "number"),
+                parameter.type.name, parameter.name, fields);
   }
   // One vector or struct to a row is a list of them.
   if (table.columns == fields) return {.rows = 1, .columns = table.rows};
@@ -19,7 +20,8 @@ BufferShape shape_of_table(const Parameter& parameter, const DataTable& table, s
 
 }  // namespace
 
-Argument read_argument(const Parameter& parameter, std::string_view text, const std::filesystem::path& folder) {
+Argument read_argument(const Parameter& parameter, std::string_view text,
+                       const std::filesystem::path& folder) {
   const auto at = text.find('@');
   const bool holds_data = parameter.kind == ArgumentKind::Buffer || parameter.kind == ArgumentKind::Variable;
   if (at == std::string_view::npos || !holds_data) return parse_argument(parameter, text);
@@ -30,19 +32,26 @@ Argument read_argument(const Parameter& parameter, std::string_view text, const 
   std::string_view stated = trimmed(text.substr(0, at));
   if (stated.ends_with(':')) stated.remove_suffix(1);
   Argument argument{.parameter = parameter, .shape = parameter.fixed_shape, .fill = Fill::Given};
-  if (parameter.kind == ArgumentKind::Buffer) argument.shape = stated.empty() ? shape_of_table(parameter, table, file) : parse_argument(parameter, stated).shape;
+  if (parameter.kind == ArgumentKind::Buffer)
+    argument.shape =
+        stated.empty() ? shape_of_table(parameter, table, file) : parse_argument(parameter, stated).shape;
   check_buffer_shape(parameter, argument.shape);
-  if (const std::uint64_t wanted = element_count(argument.shape) * parameter.type.fields.size(); wanted != count) {
-    throw Error("{} holds {}, but {} takes {}.", file, counted(count, "number"), parameter.name, grouped(wanted));
+  if (const std::uint64_t wanted = element_count(argument.shape) * parameter.type.fields.size();
+      wanted != count) {
+    throw Error("{} holds {}, but {} takes {}.", file, counted(count, "number"), parameter.name,
+                grouped(wanted));
   }
 
   argument.bytes.resize(byte_count(argument));
-  std::visit([&](const auto& values) {
-    for (std::size_t i = 0; i < count; ++i) {
-      if (store_number(parameter.type, argument.bytes, i, values[i])) continue;
-      throw Error("Number {} of {} is {}, which does not fit {}, whose type is {}.", grouped(i + 1), file, values[i], parameter.name, parameter.type.name);
-    }
-  }, table.values);
+  std::visit(
+      [&](const auto& values) {
+        for (std::size_t i = 0; i < count; ++i) {
+          if (store_number(parameter.type, argument.bytes, i, values[i])) continue;
+          throw Error("Number {} of {} is {}, which does not fit {}, whose type is {}.", grouped(i + 1), file,
+                      values[i], parameter.name, parameter.type.name);
+        }
+      },
+      table.values);
   return argument;
 }
 

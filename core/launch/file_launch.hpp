@@ -16,7 +16,8 @@ struct FileLaunch {
   std::optional<std::uint32_t> shared_bytes;
   ArgumentTexts arguments;
   std::filesystem::path data_folder;
-  /// In the window an argument that is not given gets a value, and one that the kernel no longer has is ignored.
+  /// In the window an argument that is not given gets a value, and one that the kernel no longer has is
+  /// ignored.
   bool forgiving = false;
 
   bool operator==(const FileLaunch&) const = default;

@@ -21,7 +21,8 @@ BufferShape parse_shape(const Parameter& parameter, std::string_view text) {
   const std::string what = fmt::format("The size of {}", parameter.name);
   const auto sides = split(text, 'x');
   if (sides.size() > 2) throw Error("{} is a length or ROWSxCOLUMNS, not \"{}\".", what, text);
-  const BufferShape shape{.rows = sides.size() == 2 ? parse_count(sides.front(), what) : 1, .columns = parse_count(sides.back(), what)};
+  const BufferShape shape{.rows = sides.size() == 2 ? parse_count(sides.front(), what) : 1,
+                          .columns = parse_count(sides.back(), what)};
   check_buffer_shape(parameter, shape);
   return shape;
 }
@@ -32,14 +33,16 @@ Bytes parse_numbers(const Parameter& parameter, std::uint64_t elements, std::str
   const std::size_t count = elements * type.fields.size();
   const auto words = split(text, ',');
   if (words.size() != count && words.size() != 1) {
-    throw Error("{} takes {}, with a point for decimals, not \"{}\".", parameter.name, counted(count, "number"), text);
+    throw Error("{} takes {}, with a point for decimals, not \"{}\".", parameter.name,
+                counted(count, "number"), text);
   }
   Bytes bytes(elements * type.size);
   for (std::size_t i = 0; i < count; ++i) {
     const std::string_view word = words[words.size() == 1 ? 0 : i];
     const auto number = parse_number(word);
     if (!number) throw Error("{} takes a number, not \"{}\".", parameter.name, word);
-    if (!store_number(type, bytes, i, *number)) throw Error("{} does not fit {}, whose type is {}.", trimmed(word), parameter.name, type.name);
+    if (!store_number(type, bytes, i, *number))
+      throw Error("{} does not fit {}, whose type is {}.", trimmed(word), parameter.name, type.name);
   }
   return bytes;
 }
@@ -55,24 +58,33 @@ Number random_number(ElementType type, std::mt19937& generator) {
 void check_buffer_shape(const Parameter& parameter, BufferShape shape) {
   if (element_count(shape) == 0) throw Error("The size of {} cannot be zero.", parameter.name);
   if (saturating_multiply(element_count(shape), parameter.type.size) > kMaxBufferBytes) {
-    throw Error("{} would hold {}, past the limit of {} for one buffer.", parameter.name, counted(element_count(shape), "element"), byte_size_text(kMaxBufferBytes));
+    throw Error("{} would hold {}, past the limit of {} for one buffer.", parameter.name,
+                counted(element_count(shape), "element"), byte_size_text(kMaxBufferBytes));
   }
 }
 
 Argument parse_argument(const Parameter& parameter, std::string_view text) {
   text = trimmed(text);
-  if (parameter.kind == ArgumentKind::Value) return {.parameter = parameter, .bytes = parse_numbers(parameter, 1, text)};
-  if (parameter.kind == ArgumentKind::Local) return {.parameter = parameter, .shape = parse_shape(parameter, text)};
+  if (parameter.kind == ArgumentKind::Value)
+    return {.parameter = parameter, .bytes = parse_numbers(parameter, 1, text)};
+  if (parameter.kind == ArgumentKind::Local)
+    return {.parameter = parameter, .shape = parse_shape(parameter, text)};
   if (parameter.kind == ArgumentKind::Variable) {
     const BufferShape shape = parameter.fixed_shape;
     check_buffer_shape(parameter, shape);
     if (const auto fill = fill_named(text)) return {.parameter = parameter, .shape = shape, .fill = fill};
-    return {.parameter = parameter, .shape = shape, .fill = Fill::Given, .bytes = parse_numbers(parameter, element_count(shape), text)};
+    return {.parameter = parameter,
+            .shape = shape,
+            .fill = Fill::Given,
+            .bytes = parse_numbers(parameter, element_count(shape), text)};
   }
   const auto colon = text.find(':');
   const std::string_view fill = colon == std::string_view::npos ? "random" : trimmed(text.substr(colon + 1));
-  if (!fill_named(fill)) throw Error("The fill of {} must be random, zeros, ones or iota, not \"{}\".", parameter.name, fill);
-  return {.parameter = parameter, .shape = parse_shape(parameter, text.substr(0, colon)), .fill = fill_named(fill)};
+  if (!fill_named(fill))
+    throw Error("The fill of {} must be random, zeros, ones or iota, not \"{}\".", parameter.name, fill);
+  return {.parameter = parameter,
+          .shape = parse_shape(parameter, text.substr(0, colon)),
+          .fill = fill_named(fill)};
 }
 
 Bytes initial_contents(const Argument& argument) {
@@ -86,7 +98,8 @@ Bytes initial_contents(const Argument& argument) {
   for (std::uint64_t element = 0; element < element_count(argument.shape); ++element) {
     for (const Field& field : type.fields) {
       const Number counted_or_one = argument.fill == Fill::Iota ? index : 1;
-      store_number(type, bytes, index++, argument.fill == Fill::Random ? random_number(field.type, generator) : counted_or_one);
+      store_number(type, bytes, index++,
+                   argument.fill == Fill::Random ? random_number(field.type, generator) : counted_or_one);
     }
   }
   return bytes;

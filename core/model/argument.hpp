@@ -63,8 +63,8 @@ inline std::uint64_t byte_count(const Argument& argument) {
 /// What `--arg NAME=VALUE` gave, by name.
 using ArgumentTexts = std::map<std::string, std::string, std::less<>>;
 
-/// Reads the VALUE of `--arg NAME=VALUE`: "400" or "1,2,3" for a value, "400" or "64x32:zeros" for a pointer, and
-/// a fill or a list of numbers for a variable.
+/// Reads the VALUE of `--arg NAME=VALUE`: "400" or "1,2,3" for a value, "400" or "64x32:zeros" for a pointer,
+/// and a fill or a list of numbers for a variable.
 Argument parse_argument(const Parameter& parameter, std::string_view text);
 
 /// Throws if a buffer of this shape is empty or past the limit.

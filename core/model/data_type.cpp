@@ -20,17 +20,28 @@ struct ElementTraits {
 };
 
 const ElementTraits& traits_of(ElementType type) {
-  static constexpr auto kTraits = std::to_array<ElementTraits>(
-      {{"bool", 1, false}, {"char", 1, true}, {"uchar", 1, false}, {"short", 2, true}, {"ushort", 2, false}, {"int", 4, true},
-       {"uint", 4, false}, {"long", 8, true}, {"ulong", 8, false}, {"half", 2, true}, {"bfloat16", 2, true}, {"float", 4, true},
-       {"double", 8, true}});
+  static constexpr auto kTraits = std::to_array<ElementTraits>({{"bool", 1, false},
+                                                                {"char", 1, true},
+                                                                {"uchar", 1, false},
+                                                                {"short", 2, true},
+                                                                {"ushort", 2, false},
+                                                                {"int", 4, true},
+                                                                {"uint", 4, false},
+                                                                {"long", 8, true},
+                                                                {"ulong", 8, false},
+                                                                {"half", 2, true},
+                                                                {"bfloat16", 2, true},
+                                                                {"float", 4, true},
+                                                                {"double", 8, true}});
   return kTraits.at(static_cast<std::size_t>(type));
 }
 
 /// The two 16-bit formats differ only in where the exponent ends.
 struct ShortFloat {
   explicit ShortFloat(ElementType type)
-      : fraction_bits(type == ElementType::Float16 ? 10 : 7), least_exponent(2 - (1 << (14 - fraction_bits))), infinity(0x7FFF >> fraction_bits << fraction_bits) {}
+      : fraction_bits(type == ElementType::Float16 ? 10 : 7),
+        least_exponent(2 - (1 << (14 - fraction_bits))),
+        infinity(0x7FFF >> fraction_bits << fraction_bits) {}
 
   double decode(std::uint64_t bits) const {
     const auto magnitude = static_cast<int>(bits & 0x7FFFU);
@@ -45,7 +56,8 @@ struct ShortFloat {
     const std::uint64_t sign = std::signbit(value) ? 0x8000 : 0;
     if (std::isinf(value)) return sign | infinity;
     const int exponent = std::max(value == 0 ? least_exponent : std::ilogb(value), least_exponent);
-    const auto significand = static_cast<int>(std::nearbyint(std::ldexp(std::abs(value), fraction_bits - exponent)));
+    const auto significand =
+        static_cast<int>(std::nearbyint(std::ldexp(std::abs(value), fraction_bits - exponent)));
     return sign | std::min(((exponent - least_exponent) << fraction_bits) + significand, infinity);
   }
 
@@ -78,10 +90,12 @@ Number from_bits(ElementType type, std::uint64_t bits) {
 /// A whole number as two's complement, with whether it is negative.
 std::optional<std::pair<std::uint64_t, bool>> whole_bits(Number number) {
   if (const auto* value = std::get_if<std::uint64_t>(&number)) return std::pair(*value, false);
-  if (const auto* value = std::get_if<std::int64_t>(&number)) return std::pair(static_cast<std::uint64_t>(*value), *value < 0);
+  if (const auto* value = std::get_if<std::int64_t>(&number))
+    return std::pair(static_cast<std::uint64_t>(*value), *value < 0);
   const double value = std::get<double>(number);
   if (value != std::trunc(value) || value < -0x1p63 || value >= 0x1p64) return {};
-  return value < 0 ? whole_bits(static_cast<std::int64_t>(value)) : whole_bits(static_cast<std::uint64_t>(value));
+  return value < 0 ? whole_bits(static_cast<std::int64_t>(value))
+                   : whole_bits(static_cast<std::uint64_t>(value));
 }
 
 template <typename T, typename... Base>
@@ -99,7 +113,9 @@ std::size_t element_size(ElementType type) {
 }
 
 DataType::DataType(ElementType scalar)
-    : name(traits_of(scalar).name), size(static_cast<std::uint32_t>(element_size(scalar))), fields{{.type = scalar}} {}
+    : name(traits_of(scalar).name),
+      size(static_cast<std::uint32_t>(element_size(scalar))),
+      fields{{.type = scalar}} {}
 
 double to_double(Number number) {
   return std::visit([](auto value) { return static_cast<double>(value); }, number);
@@ -149,7 +165,8 @@ bool store_number(const DataType& type, std::span<std::byte> values, std::size_t
 std::string element_text(const DataType& type, std::span<const std::byte> values, std::size_t index) {
   const Number number = load_number(type, values, index);
   const ElementType element = place_of(type, index).type;
-  if (is_floating(element) && element != ElementType::Float64) return fmt::format("{}", static_cast<float>(to_double(number)));
+  if (is_floating(element) && element != ElementType::Float64)
+    return fmt::format("{}", static_cast<float>(to_double(number)));
   return std::visit([](auto value) { return fmt::format("{}", value); }, number);
 }
 

@@ -12,7 +12,21 @@ namespace warpglass {
 
 using Bytes = std::vector<std::byte>;
 
-enum class ElementType : std::uint8_t { Bool, Int8, UInt8, Int16, UInt16, Int32, UInt32, Int64, UInt64, Float16, BFloat16, Float32, Float64 };
+enum class ElementType : std::uint8_t {
+  Bool,
+  Int8,
+  UInt8,
+  Int16,
+  UInt16,
+  Int32,
+  UInt32,
+  Int64,
+  UInt64,
+  Float16,
+  BFloat16,
+  Float32,
+  Float64
+};
 
 constexpr bool is_floating(ElementType type) {
   return type >= ElementType::Float16;

@@ -45,8 +45,10 @@ const DeviceSpec& choose_device(const DeviceCatalog& catalog, std::string_view i
   const DeviceSpec* device = find_device(catalog, id);
   const std::string choices = listed("Devices here", catalog.devices);
   if (device == nullptr) throw Error("There is no device {}.{}{}", id, reasons_for(catalog, id), choices);
-  if (is_profile(*device)) throw Error("{} is a profile, which has limits but runs nothing. Try sim:{}.", id, device->id);
-  if (!can_run(*device)) throw Error("{} runs OpenCL C, not CUDA. Choose a CUDA GPU, or the simulator, sim.", id);
+  if (is_profile(*device))
+    throw Error("{} is a profile, which has limits but runs nothing. Try sim:{}.", id, device->id);
+  if (!can_run(*device))
+    throw Error("{} runs OpenCL C, not CUDA. Choose a CUDA GPU, or the simulator, sim.", id);
   return *device;
 }
 

@@ -77,11 +77,11 @@ struct DeviceSpec {
 };
 
 inline bool is_simulator_id(std::string_view id) {
- return id == "sim" || id.starts_with("sim:");
+  return id == "sim" || id.starts_with("sim:");
 }
 
 inline bool is_simulator(const DeviceSpec& device) {
- return is_simulator_id(device.id);
+  return is_simulator_id(device.id);
 }
 
 inline bool is_profile(const DeviceSpec& device) {

@@ -10,7 +10,8 @@ namespace {
 
 /// Whether a part of a line, such as "catastrophic error" or "warning #177-D", marks an error or a warning.
 std::optional<bool> marks_error(std::string_view part) {
-  if (part == "error" || part == "fatal error" || part == "catastrophic error" || part.starts_with("error #")) return true;
+  if (part == "error" || part == "fatal error" || part == "catastrophic error" || part.starts_with("error #"))
+    return true;
   if (part == "warning" || part.starts_with("warning #")) return false;
   return {};
 }
@@ -37,7 +38,8 @@ std::vector<Diagnostic> parse_diagnostics(std::string_view log, std::string_view
     if (place.starts_with(main_file) && place.size() > main_file.size()) {
       std::from_chars(place.begin() + main_file.size() + 1, place.end(), diagnostic.line);
     }
-    if (diagnostic.line == 0) diagnostic.message = std::string(place) + (line.empty() ? "" : ": ") + diagnostic.message;
+    if (diagnostic.line == 0)
+      diagnostic.message = std::string(place) + (line.empty() ? "" : ": ") + diagnostic.message;
     diagnostics.push_back(std::move(diagnostic));
   }
   return diagnostics;

@@ -21,14 +21,17 @@ struct SourceFile {
 struct ProgramSource {
   SourceFile main;
   std::vector<SourceFile> headers;
- /// A user's file may hold host code, and may be in the other language than the device's.
- bool is_users = false;
+  /// A user's file may hold host code, and may be in the other language than the device's.
+  bool is_users = false;
 
   bool operator==(const ProgramSource&) const = default;
 };
 
 inline Api language_of(const ProgramSource& source) {
-  return source.main.name.ends_with(".cl") || source.main.name.ends_with(".CL") || source.main.name.ends_with(".ocl") ? Api::OpenCl : Api::Cuda;
+  return source.main.name.ends_with(".cl") || source.main.name.ends_with(".CL") ||
+                 source.main.name.ends_with(".ocl")
+             ? Api::OpenCl
+             : Api::Cuda;
 }
 
 /// Where a translated `__local` argument starts, after `used` bytes of others. No OpenCL type needs more.

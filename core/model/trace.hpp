@@ -27,7 +27,7 @@ struct DeviceTimes {
 
 struct StepTimes {
   double compile_ms = 0;
-  bool compile_reused = false;  ///< An earlier launch compiled this source, in `compile_ms`.
+  bool compile_reused = false;        ///< An earlier launch compiled this source, in `compile_ms`.
   std::optional<DeviceTimes> device;  ///< The simulator has none.
 
   bool operator==(const StepTimes&) const = default;
@@ -46,7 +46,7 @@ struct Buffer {
 };
 
 inline std::uint64_t number_count(const Buffer& buffer) {
- return element_count(buffer.shape) * buffer.type.fields.size();
+  return element_count(buffer.shape) * buffer.type.fields.size();
 }
 
 inline double value_at(const Buffer& buffer, std::size_t index) {
@@ -57,7 +57,7 @@ inline double value_at(const Buffer& buffer, std::size_t index) {
 struct Trace {
   Provenance provenance = Provenance::Measured;
   DeviceSpec device;
-  LaunchRequest request;  ///< Without the contents of buffers that came from files.
+  LaunchRequest request;           ///< Without the contents of buffers that came from files.
   std::optional<StepTimes> times;  ///< Absent if the kernel did not run to its end.
   std::optional<KernelResources> resources;
   std::vector<Buffer> buffers;

@@ -17,7 +17,8 @@ std::optional<Constant> literal_value(std::string_view text) {
   std::string digits(text);
   std::erase(digits, '\'');
   const bool hexadecimal = digits.starts_with("0x") || digits.starts_with("0X");
-  if (!hexadecimal && digits.find_first_of(".eE") != std::string::npos) return Constant{.value = std::strtod(digits.c_str(), nullptr), .is_whole = false};
+  if (!hexadecimal && digits.find_first_of(".eE") != std::string::npos)
+    return Constant{.value = std::strtod(digits.c_str(), nullptr), .is_whole = false};
   return Constant{.value = static_cast<double>(std::strtoull(digits.c_str(), nullptr, 0))};
 }
 
@@ -25,7 +26,9 @@ std::optional<Constant> literal_value(std::string_view text) {
 std::optional<bool> wholeness_of(Tokens type) {
   if (type.size() != 1 && !mentions(type, "unsigned")) return {};
   if (mentions(type, "float") || mentions(type, "double")) return false;
-  if (mentions(type, "int") || mentions(type, "unsigned") || mentions(type, "size_t") || mentions(type, "long")) return true;
+  if (mentions(type, "int") || mentions(type, "unsigned") || mentions(type, "size_t") ||
+      mentions(type, "long"))
+    return true;
   return {};
 }
 
@@ -63,7 +66,8 @@ class ConstantValues::Parser {
     constexpr std::array<std::string_view, 3> kLevels{"<>", "+-", "*/%"};
     if (level == kLevels.size()) return operand();
     auto left = binary(level + 1);
-    while (left && !rest_.empty() && rest_[0].kind == TokenKind::Symbol && kLevels.at(level).find(rest_[0].text) != std::string_view::npos) {
+    while (left && !rest_.empty() && rest_[0].kind == TokenKind::Symbol &&
+           kLevels.at(level).find(rest_[0].text) != std::string_view::npos) {
       const char operation = rest_[0].text.front();
       if (level == 0 && (rest_.size() < 2 || rest_[1] != rest_[0].text)) return {};
       rest_ = rest_.subspan(level == 0 ? 2 : 1);
@@ -113,12 +117,14 @@ class ConstantValues::Parser {
     const Tokens inside = take_brackets();
     if (name[0] == "sizeof") {
       if (inside.size() != 1 || !wholeness_of(inside)) return {};
-      return Constant{.value = inside[0] == "double" || inside[0] == "long" || inside[0] == "size_t" ? 8.0 : 4.0};
+      return Constant{.value =
+                          inside[0] == "double" || inside[0] == "long" || inside[0] == "size_t" ? 8.0 : 4.0};
     }
     const auto value = values_.number(inside);
     if (!value) return {};
     if (const auto cast = wholeness_of(name)) return converted(*value, *cast);
-    if (name[0] == "ceil" || name[0] == "ceilf") return Constant{.value = std::ceil(value->value), .is_whole = false};
+    if (name[0] == "ceil" || name[0] == "ceilf")
+      return Constant{.value = std::ceil(value->value), .is_whole = false};
     return {};
   }
 
@@ -139,7 +145,8 @@ std::optional<Tokens> ConstantValues::definition_of(std::string_view name) const
       const auto declarators = split_at_commas(Tokens(after.begin() + 1, end), false);
       return declarators.empty() ? std::nullopt : std::optional(declarators.front());
     }
-    if ((after[0] == "(" || after[0] == "{") && (follows_type || before_[at - 1] == ",")) return after.first(skip_brackets(after, 0));
+    if ((after[0] == "(" || after[0] == "{") && (follows_type || before_[at - 1] == ","))
+      return after.first(skip_brackets(after, 0));
     // A parameter, or a variable that is set in some other way.
     if (follows_type && (after[0] == "," || after[0] == ")" || after[0] == ";")) return {};
   }

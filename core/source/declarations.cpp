@@ -16,8 +16,8 @@ bool is_one_of(const Token& token, std::initializer_list<std::string_view> words
 
 /// Words whose brackets are not a function's parameters.
 bool takes_own_brackets(const Token& token) {
-  return is_one_of(token, {"__align__", "alignas", "__attribute__", "__launch_bounds__", "__cluster_dims__", "__maxnreg__",
-                           "__declspec", "decltype", "noexcept", "__builtin_align__"});
+  return is_one_of(token, {"__align__", "alignas", "__attribute__", "__launch_bounds__", "__cluster_dims__",
+                           "__maxnreg__", "__declspec", "decltype", "noexcept", "__builtin_align__"});
 }
 
 bool is_class_key(const Token& token) {
@@ -63,7 +63,9 @@ class DeclarationReader {
     } else if (token == "operator" && !initialising_) {
       last_word_ = token.text;
       // Its symbols, "()" among them, are its name.
-      for (at_ = std::min(at_ + 2, tokens_.size()); at_ < tokens_.size() && tokens_[at_] != "(" && tokens_[at_] != ";";) ++at_;
+      for (at_ = std::min(at_ + 2, tokens_.size());
+           at_ < tokens_.size() && tokens_[at_] != "(" && tokens_[at_] != ";";)
+        ++at_;
     } else if (token == "<" && !initialising_) {
       at_ = skip_brackets(tokens_, at_);
     } else {
@@ -95,7 +97,8 @@ class DeclarationReader {
   void read_parentheses() {
     const std::size_t end = skip_brackets(tokens_, at_);
     const Tokens inside = tokens_.subspan(at_ + 1, std::max(end, at_ + 2) - at_ - 2);
-    const bool plain = !initialising_ && !is_function() && result_.names.empty() && !(at_ > 0 && takes_own_brackets(tokens_[at_ - 1]));
+    const bool plain = !initialising_ && !is_function() && result_.names.empty() &&
+                       !(at_ > 0 && takes_own_brackets(tokens_[at_ - 1]));
     if (plain && inside.size() > 1 && inside[0] == "*") {
       result_.names.push_back(inside[1].text);
       last_word_ = {};
@@ -112,7 +115,8 @@ class DeclarationReader {
     const std::size_t end = skip_brackets(tokens_, at_);
     const Tokens braces = tokens_.subspan(at_, end - at_);
     // In "Point() : x{0}, y{0} {}" only the last braces are the body.
-    const bool initialises_member = is_function() && end < tokens_.size() && is_one_of(tokens_[end], {",", "{"});
+    const bool initialises_member =
+        is_function() && end < tokens_.size() && is_one_of(tokens_[end], {",", "{"});
     close_head();
     at_ = end;
     if (is_function()) {
@@ -132,7 +136,8 @@ class DeclarationReader {
     const Tokens head = result_.head;
     if (head.size() > 1 && head[0] == "using" && head[1] == "namespace") {
       result_.kind = DeclarationKind::UsingNamespace;
-    } else if (!result_.body.empty() || (!head.empty() && is_one_of(head[0], {"typedef", "using", "namespace"})) ||
+    } else if (!result_.body.empty() ||
+               (!head.empty() && is_one_of(head[0], {"typedef", "using", "namespace"})) ||
                (head.size() == 3 && is_class_key(head[0]))) {
       result_.kind = DeclarationKind::Type;
     }
@@ -165,7 +170,8 @@ struct ScopeOpening {
 };
 
 std::optional<ScopeOpening> scope_opening(Tokens tokens) {
-  if (tokens.size() > 2 && tokens[0] == "extern" && tokens[1].kind == TokenKind::Literal && tokens[2] == "{") return ScopeOpening{.length = 3};
+  if (tokens.size() > 2 && tokens[0] == "extern" && tokens[1].kind == TokenKind::Literal && tokens[2] == "{")
+    return ScopeOpening{.length = 3};
   const std::size_t keyword = tokens[0] == "inline" ? 1 : 0;
   if (tokens.size() <= keyword || tokens[keyword] != "namespace") return {};
   std::size_t end = keyword + 1;
@@ -188,7 +194,8 @@ std::vector<Declaration> split_scope(Tokens tokens, int depth) {
     } else if (tokens[0] == "}" && !outer_lengths.empty()) {
       scope.resize(outer_lengths.back());
       outer_lengths.pop_back();
-    } else if (tokens.size() > 1 && is_one_of(tokens[0], {"public", "private", "protected"}) && tokens[1] == ":") {
+    } else if (tokens.size() > 1 && is_one_of(tokens[0], {"public", "private", "protected"}) &&
+               tokens[1] == ":") {
       used = 2;
     } else if (tokens[0] != ";" && tokens[0] != "}") {
       declarations.push_back(DeclarationReader(tokens, depth).read());
@@ -212,8 +219,10 @@ std::string_view declared_name(Tokens parameter) {
   for (std::size_t at = 0; at < parameter.size() && !is_one_of(parameter[at], {"=", "[", ")"});) {
     const Token& token = parameter[at];
     if (token == "*" || token == "::") name = {};
-    if (token.kind == TokenKind::Word && !is_one_of(token, {"const", "volatile", "restrict", "__restrict", "__restrict__", "struct"})) {
-      const bool builtin = is_one_of(token, {"int", "long", "short", "char", "float", "double", "unsigned", "bool"});
+    if (token.kind == TokenKind::Word &&
+        !is_one_of(token, {"const", "volatile", "restrict", "__restrict", "__restrict__", "struct"})) {
+      const bool builtin =
+          is_one_of(token, {"int", "long", "short", "char", "float", "double", "unsigned", "bool"});
       const bool qualified = at > 0 && parameter[at - 1] == "::";
       name = ++words > 1 && !builtin && !qualified ? token.text : std::string_view();
     }

@@ -14,7 +14,7 @@ struct Declaration {
   std::vector<std::string_view> names;  ///< What it declares; "operator" for any operator.
   Tokens template_parameters;           ///< Between the angle brackets.
   bool is_template = false;
-  Tokens head;        ///< Its specifiers and type: what precedes a function's parameters, a body or an initialiser.
+  Tokens head;  ///< Its specifiers and type: what precedes a function's parameters, a body or an initialiser.
   Tokens parameters;  ///< A function's, between the brackets.
   Tokens body;        ///< A function's or a type's, with the braces.
   std::vector<Declaration> members;

@@ -13,8 +13,9 @@ namespace {
 constexpr int kMostRounds = 64;
 
 bool is_device_header(std::string_view name) {
-  constexpr std::array kStarts{"cuda_fp", "cuda_bf16.h", "cuda_pipeline", "cuda_awbarrier", "cooperative_groups", "mma.h",
-                               "cuda/",   "cub/",        "cuComplex.h",   "math_constants.h"};
+  constexpr std::array kStarts{
+      "cuda_fp", "cuda_bf16.h", "cuda_pipeline", "cuda_awbarrier", "cooperative_groups",
+      "mma.h",   "cuda/",       "cub/",          "cuComplex.h",    "math_constants.h"};
   return std::ranges::any_of(kStarts, [&](std::string_view start) { return name.starts_with(start); });
 }
 
@@ -45,26 +46,36 @@ bool DeviceCode::may_run_on_device(const Declaration& declaration) const {
   std::set<std::string_view> marks;
   scanned_.collect_words(declaration.head, marks);
   const auto marked = [&](std::string_view word) { return marks.contains(word); };
-  if (marked("__global__") || marked("__device__") || marked("__constant__") || marked("__shared__") || marked("__managed__") || marked("constexpr")) return true;
+  if (marked("__global__") || marked("__device__") || marked("__constant__") || marked("__shared__") ||
+      marked("__managed__") || marked("constexpr"))
+    return true;
   if (declaration.kind == DeclarationKind::Function) {
     // "const dim3 size(8, 8);" reads as a function's prototype.
-    const bool constructs = marked("const") && !declaration.parameters.empty() && declaration.parameters.front().kind == TokenKind::Number;
-    return constructs || (unmarked_ == Unmarked::AreDevice && !marked("__host__") && !has_name(declaration, "main"));
+    const bool constructs = marked("const") && !declaration.parameters.empty() &&
+                            declaration.parameters.front().kind == TokenKind::Number;
+    return constructs ||
+           (unmarked_ == Unmarked::AreDevice && !marked("__host__") && !has_name(declaration, "main"));
   }
   // A host variable often shares its name with a kernel's parameter.
-  return declaration.kind != DeclarationKind::Variable || (marked("const") && !marked("string") && !marked("vector"));
+  return declaration.kind != DeclarationKind::Variable ||
+         (marked("const") && !marked("string") && !marked("vector"));
 }
 
 bool DeviceCode::is_wanted(const Declaration& declaration) const {
   if (declaration.kind == DeclarationKind::UsingNamespace) {
     const std::string_view outermost = declaration.head.size() > 2 ? declaration.head[2].text : "";
-    const auto declared_here = [&](const Declaration* other) { return other->scope.starts_with(fmt::format("{}::", outermost)); };
-    return outermost == "std" || outermost == "nvcuda" || outermost == "cooperative_groups" || std::ranges::any_of(kept_, declared_here);
+    const auto declared_here = [&](const Declaration* other) {
+      return other->scope.starts_with(fmt::format("{}::", outermost));
+    };
+    return outermost == "std" || outermost == "nvcuda" || outermost == "cooperative_groups" ||
+           std::ranges::any_of(kept_, declared_here);
   }
-  const bool named = std::ranges::any_of(declaration.names, [&](std::string_view name) { return words_.contains(name); });
+  const bool named =
+      std::ranges::any_of(declaration.names, [&](std::string_view name) { return words_.contains(name); });
   if (has_name(declaration, "operator")) return scanned_.is_marked(declaration, "__device__");
   // A macro that stands alone may expand to anything, kernels and device functions included.
-  const bool from_macro = declaration.head.size() == 1 && scanned_.macros().contains(declaration.head[0].text);
+  const bool from_macro =
+      declaration.head.size() == 1 && scanned_.macros().contains(declaration.head[0].text);
   return (named || from_macro) && may_run_on_device(declaration);
 }
 
@@ -108,9 +119,12 @@ void DeviceCode::remove_host_code(SourceEdits& edits) const {
     for (const Token& directive : file.directives) {
       // A pragma applies to the statement after it, which may be gone.
       const std::vector<Token> words = tokenize_directive(directive);
-      const auto after = std::ranges::upper_bound(file.declarations, directive.line, {}, [](const Declaration& each) { return each.tokens.front().line; });
+      const auto after =
+          std::ranges::upper_bound(file.declarations, directive.line, {},
+                                   [](const Declaration& each) { return each.tokens.front().line; });
       const Declaration* around = after == file.declarations.begin() ? nullptr : &*std::prev(after);
-      if (!words.empty() && words[0] == "pragma" && around != nullptr && around->tokens.back().line > directive.line && !kept_.contains(around)) {
+      if (!words.empty() && words[0] == "pragma" && around != nullptr &&
+          around->tokens.back().line > directive.line && !kept_.contains(around)) {
         edits.replace(directive.text, "");
       }
     }
@@ -121,9 +135,11 @@ std::vector<const Declaration*> DeviceCode::unset_variables() const {
   std::vector<const Declaration*> variables;
   for (const ScannedFile& file : scanned_.files()) {
     for (const Declaration& declaration : file.declarations) {
-      if (declaration.kind == DeclarationKind::Variable && kept_.contains(&declaration) && !declaration.is_template &&
-          !mentions(declaration.tokens, "=") && !mentions(declaration.tokens, "{") &&
-          (scanned_.is_marked(declaration, "__constant__") || scanned_.is_marked(declaration, "__device__"))) {
+      if (declaration.kind == DeclarationKind::Variable && kept_.contains(&declaration) &&
+          !declaration.is_template && !mentions(declaration.tokens, "=") &&
+          !mentions(declaration.tokens, "{") &&
+          (scanned_.is_marked(declaration, "__constant__") ||
+           scanned_.is_marked(declaration, "__device__"))) {
         variables.push_back(&declaration);
       }
     }
@@ -134,7 +150,8 @@ std::vector<const Declaration*> DeviceCode::unset_variables() const {
 void rewrite_includes(const ScannedSource& scanned, SourceEdits& edits) {
   for (const ScannedFile& file : scanned.files()) {
     for (const Include& include : file.includes) {
-      const bool local = std::ranges::any_of(scanned.files(), [&](const ScannedFile& other) { return other.source->name == include.path; });
+      const bool local = std::ranges::any_of(
+          scanned.files(), [&](const ScannedFile& other) { return other.source->name == include.path; });
       if (local) {
         edits.replace(include.directive.text, fmt::format("#include \"{}\"", include.path));
       } else if (!is_device_header(include.name)) {

@@ -29,23 +29,30 @@ void refuse_strays(const ScannedSource& scanned) {
     look_at(file.code);
     for (const Token& directive : file.directives) look_at(tokenize_directive(directive));
     for (const auto& [line, stray] : strays) {
-      if (lines.size() < kMostReported) lines.push_back(fmt::format("{}({}): error: {}", file.source->name, line, describe_stray(stray)));
+      if (lines.size() < kMostReported)
+        lines.push_back(fmt::format("{}({}): error: {}", file.source->name, line, describe_stray(stray)));
     }
   }
-  if (!lines.empty()) throw Error("{} did not compile:\n{}", scanned.files().front().source->name, fmt::join(lines, "\n"));
+  if (!lines.empty())
+    throw Error("{} did not compile:\n{}", scanned.files().front().source->name, fmt::join(lines, "\n"));
 }
 
 const Declaration* find_kernel(const std::vector<const Declaration*>& kernels, std::string_view wanted) {
   const std::string_view name = wanted.substr(0, wanted.find('<'));
   if (name.empty()) return kernels.empty() ? nullptr : kernels.front();
-  auto found = std::ranges::find_if(kernels, [&](const Declaration* kernel) { return qualified_name(*kernel) == name; });
-  if (found == kernels.end()) found = std::ranges::find_if(kernels, [&](const Declaration* kernel) { return kernel->names.front() == name; });
+  auto found = std::ranges::find_if(
+      kernels, [&](const Declaration* kernel) { return qualified_name(*kernel) == name; });
+  if (found == kernels.end())
+    found = std::ranges::find_if(kernels,
+                                 [&](const Declaration* kernel) { return kernel->names.front() == name; });
   return found == kernels.end() ? nullptr : *found;
 }
 
 /// Whether a macro may define a kernel of this name, which no declaration then shows.
 bool may_come_from_macro(const ScannedSource& scanned) {
-  return std::ranges::any_of(scanned.macros(), [](const auto& entry) { return entry.second.takes_arguments && mentions(entry.second.body, "__global__"); });
+  return std::ranges::any_of(scanned.macros(), [](const auto& entry) {
+    return entry.second.takes_arguments && mentions(entry.second.body, "__global__");
+  });
 }
 
 struct Preparation {
@@ -55,7 +62,8 @@ struct Preparation {
   std::vector<const Declaration*> variables;
 };
 
-Preparation prepare(const ScannedSource& scanned, Api language, const std::string& kernel, CompileFor purpose, Unmarked unmarked) {
+Preparation prepare(const ScannedSource& scanned, Api language, const std::string& kernel, CompileFor purpose,
+                    Unmarked unmarked) {
   SourceEdits edits(scanned);
   Preparation prepared{.options = {fmt::format("--pre-include={}", kPreludeName)}};
   std::string prelude(kQuestionTemplate);
@@ -73,7 +81,8 @@ Preparation prepare(const ScannedSource& scanned, Api language, const std::strin
   if (purpose == CompileFor::Gpu) tag_printf_calls(scanned, edits, Api::Cuda);
   if (unmarked == Unmarked::AreDevice) prepared.options.emplace_back("--device-as-default-execution-space");
   prepared.source = edits.apply();
-  prepared.source.headers.push_back({.name = kPreludeName, .text = prelude + cuda_prelude(scanned, prepared.words)});
+  prepared.source.headers.push_back(
+      {.name = kPreludeName, .text = prelude + cuda_prelude(scanned, prepared.words)});
   return prepared;
 }
 
@@ -88,11 +97,13 @@ std::vector<std::string> first_questions(const std::string& kernel, const Prepar
   return questions;
 }
 
-std::vector<Parameter> read_parameters(TypeReflection& types, const ScannedSource& scanned, const Declaration* kernel,
-                                       const Preparation& prepared, std::span<const std::string> answers) {
+std::vector<Parameter> read_parameters(TypeReflection& types, const ScannedSource& scanned,
+                                       const Declaration* kernel, const Preparation& prepared,
+                                       std::span<const std::string> answers) {
   std::vector<std::string> names;
   if (kernel != nullptr) {
-    for (const Tokens parameter : split_at_commas(kernel->parameters, true)) names.emplace_back(declared_name(parameter));
+    for (const Tokens parameter : split_at_commas(kernel->parameters, true))
+      names.emplace_back(declared_name(parameter));
   }
   std::vector<Parameter> parameters = types.kernel_parameters(answers[1], names);
   answers = answers.subspan(2);
@@ -119,29 +130,35 @@ void KernelCompiler::analyse(const ProgramSource& source, const std::string& ker
   const Api language = language_of(source);
   const Declaration* chosen = find_kernel(kernels, kernel);
   if (chosen == nullptr && (kernel.empty() || !may_come_from_macro(scanned))) {
-    if (kernels.empty()) throw Error("{} defines no kernel: no function is marked {}.", source.main.name, language == Api::Cuda ? "__global__" : "__kernel");
-    throw Error("{} has no kernel \"{}\". Its kernels are {}.", source.main.name, kernel, fmt::join(info_.kernels, ", "));
+    if (kernels.empty())
+      throw Error("{} defines no kernel: no function is marked {}.", source.main.name,
+                  language == Api::Cuda ? "__global__" : "__kernel");
+    throw Error("{} has no kernel \"{}\". Its kernels are {}.", source.main.name, kernel,
+                fmt::join(info_.kernels, ", "));
   }
   const auto arguments = kernel.find('<');
   if (chosen == nullptr) {
     info_.name = kernel;
   } else {
-    info_.name = arguments == std::string::npos ? launchable_name(scanned, *chosen) : qualified_name(*chosen) + kernel.substr(arguments);
+    info_.name = arguments == std::string::npos ? launchable_name(scanned, *chosen)
+                                                : qualified_name(*chosen) + kernel.substr(arguments);
   }
 
   Preparation prepared;
   const auto attempt = [&](Unmarked unmarked) {
     prepared = prepare(scanned, language, info_.name, purpose_, unmarked);
-    compiled_ = nvrtc_.compile(prepared.source, first_questions(info_.name, prepared), target_, prepared.options);
+    compiled_ =
+        nvrtc_.compile(prepared.source, first_questions(info_.name, prepared), target_, prepared.options);
   };
   try {
     attempt(language == Api::Cuda ? Unmarked::AreHost : Unmarked::AreDevice);
   } catch (const Error&) {
- if (language != Api::Cuda) throw;
- const std::exception_ptr first_failure = std::current_exception();
+    if (language != Api::Cuda) throw;
+    const std::exception_ptr first_failure = std::current_exception();
     try {
       attempt(Unmarked::AreDevice);
-      info_.log = "Functions and constants with no __device__ were taken as device code, which nvcc would not do.\n";
+      info_.log =
+          "Functions and constants with no __device__ were taken as device code, which nvcc would not do.\n";
     } catch (const Error&) {
       std::rethrow_exception(first_failure);
     }
@@ -154,14 +171,14 @@ void KernelCompiler::analyse(const ProgramSource& source, const std::string& ker
   if (chosen != nullptr) info_.suggestion = suggest_launch(scanned, *chosen, prepared.words);
 
   TypeReflection types(scanned, [&](const std::vector<std::string>& questions) {
-    
     return nvrtc_.compile_to_ptx(prepared.source, questions, target_, prepared.options).symbols;
   });
   info_.parameters = read_parameters(types, scanned, chosen, prepared, compiled_.symbols);
 }
 
 const KernelInfo& KernelCompiler::inspect(const ProgramSource& source, const std::string& kernel) {
-  if (source == last_source_ && (kernel == last_kernel_ || (kernel == info_.name && !kernel.empty()))) return info_;
+  if (source == last_source_ && (kernel == last_kernel_ || (kernel == info_.name && !kernel.empty())))
+    return info_;
   last_source_ = source;
   last_kernel_ = kernel;
   info_ = {};
@@ -177,7 +194,8 @@ const KernelInfo& KernelCompiler::inspect(const ProgramSource& source, const std
 
 CompiledCuda KernelCompiler::compile(const ProgramSource& source, std::span<const std::string> kernels) {
   if (!source.is_users) return nvrtc_.compile(source, kernels, target_);
-  if (const std::string& failure = inspect(source, kernels.front()).failure; !failure.empty()) throw Error("{}", failure);
+  if (const std::string& failure = inspect(source, kernels.front()).failure; !failure.empty())
+    throw Error("{}", failure);
   return compiled_;
 }
 

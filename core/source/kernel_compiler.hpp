@@ -7,7 +7,7 @@ namespace warpglass {
 
 /// Who will run the result, which decides how much is compiled.
 enum class CompileFor : std::uint8_t {
-  Gpu,        ///< printf calls also write their thread.
+  Gpu,  ///< printf calls also write their thread.
   Simulator,
   SignatureOnly  ///< An OpenCL driver compiles the kernel itself.
 };

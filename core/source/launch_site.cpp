@@ -19,7 +19,8 @@ struct LaunchSite {
 };
 
 bool three_of(Tokens tokens, std::size_t at, std::string_view symbol) {
-  return at + 2 < tokens.size() && tokens[at] == symbol && tokens[at + 1] == symbol && tokens[at + 2] == symbol;
+  return at + 2 < tokens.size() && tokens[at] == symbol && tokens[at + 1] == symbol &&
+         tokens[at + 2] == symbol;
 }
 
 std::optional<LaunchSite> site_at(Tokens code, std::size_t name) {
@@ -27,7 +28,8 @@ std::optional<LaunchSite> site_at(Tokens code, std::size_t name) {
   std::size_t open = name + 1;
   if (open < code.size() && code[open] == "<" && !three_of(code, open, "<")) {
     const std::size_t end = skip_brackets(code, open);
-    if (end > open + 1) site.template_arguments = split_at_commas(code.subspan(open + 1, end - open - 2), true);
+    if (end > open + 1)
+      site.template_arguments = split_at_commas(code.subspan(open + 1, end - open - 2), true);
     open = end;
   }
   if (!three_of(code, open, "<")) return {};
@@ -50,7 +52,8 @@ std::optional<LaunchSite> first_launch(const ScannedSource& scanned, const Decla
   return {};
 }
 
-std::optional<std::string> constant_text(const ScannedSource& scanned, const LaunchSite& site, Tokens expression) {
+std::optional<std::string> constant_text(const ScannedSource& scanned, const LaunchSite& site,
+                                         Tokens expression) {
   const auto number = ConstantValues(scanned, site.before).number(expression);
   if (!number) return {};
   return number->is_whole ? fmt::format("{:.0f}", number->value) : fmt::format("{}", number->value);
@@ -58,10 +61,12 @@ std::optional<std::string> constant_text(const ScannedSource& scanned, const Lau
 
 /// A type that means the same outside the launching function: not that function's own template parameter.
 bool is_global_type(const ScannedSource& scanned, Tokens type) {
-  constexpr std::array kBuiltIn{"float", "double", "int", "unsigned", "long", "short", "char", "bool", "half", "__half", "uint", "float2", "float4"};
+  constexpr std::array kBuiltIn{"float", "double", "int",    "unsigned", "long",   "short", "char",
+                                "bool",  "half",   "__half", "uint",     "float2", "float4"};
   return std::ranges::all_of(type, [&](const Token& token) {
-    return token.kind != TokenKind::Word || std::ranges::count(kBuiltIn, token.text) > 0 || token.text.ends_with("int32_t") ||
-           token.text.ends_with("int64_t") || scanned.by_name().contains(token.text) || scanned.macros().contains(token.text);
+    return token.kind != TokenKind::Word || std::ranges::count(kBuiltIn, token.text) > 0 ||
+           token.text.ends_with("int32_t") || token.text.ends_with("int64_t") ||
+           scanned.by_name().contains(token.text) || scanned.macros().contains(token.text);
   });
 }
 
@@ -69,7 +74,9 @@ int axes_used(Tokens body) {
   int axes = 1;
   for (std::size_t at = 0; at + 2 < body.size(); ++at) {
     const bool cuda = (body[at] == "threadIdx" || body[at] == "blockIdx") && body[at + 1] == ".";
-    const bool opencl = (body[at] == "get_global_id" || body[at] == "get_local_id" || body[at] == "get_group_id") && body[at + 1] == "(";
+    const bool opencl =
+        (body[at] == "get_global_id" || body[at] == "get_local_id" || body[at] == "get_group_id") &&
+        body[at + 1] == "(";
     if (!cuda && !opencl) continue;
     if (body[at + 2] == "y" || body[at + 2] == "1") axes = std::max(axes, 2);
     if (body[at + 2] == "z" || body[at + 2] == "2") axes = 3;
@@ -98,25 +105,33 @@ std::string launchable_name(const ScannedSource& scanned, const Declaration& ker
   return fmt::format("{}<{}>", qualified_name(kernel), fmt::join(arguments, ", "));
 }
 
-LaunchSuggestion suggest_launch(const ScannedSource& scanned, const Declaration& kernel, const std::set<std::string_view>& device_words) {
+LaunchSuggestion suggest_launch(const ScannedSource& scanned, const Declaration& kernel,
+                                const std::set<std::string_view>& device_words) {
   constexpr std::array<LaunchConfig, 3> kByAxes{{{{4}, {64}}, {{2, 2}, {16, 16}}, {{2, 2, 2}, {4, 4, 4}}}};
   LaunchSuggestion suggestion{.launch = kByAxes.at(axes_used(kernel.body) - 1)};
   std::optional<Dim3> shared_bytes;
   if (const auto site = first_launch(scanned, kernel)) {
     const auto configured = [&](std::size_t position) {
-      return position < site->configuration.size() ? ConstantValues(scanned, site->before).extent(site->configuration[position]) : std::nullopt;
+      return position < site->configuration.size()
+                 ? ConstantValues(scanned, site->before).extent(site->configuration[position])
+                 : std::nullopt;
     };
     suggestion.launch.grid = configured(0).value_or(suggestion.launch.grid);
     suggestion.launch.block = configured(1).value_or(suggestion.launch.block);
     shared_bytes = configured(2);
-    for (const Tokens argument : site->arguments) suggestion.scalars.push_back(constant_text(scanned, *site, argument).value_or(""));
+    for (const Tokens argument : site->arguments)
+      suggestion.scalars.push_back(constant_text(scanned, *site, argument).value_or(""));
   }
   // Room for two doubles a thread is enough for the usual reductions and scans.
-  const bool has_dynamic_shared = device_words.contains("extern") && device_words.contains("__shared__") &&
-                                  std::ranges::any_of(scanned.files(), [](const ScannedFile& file) {
-                                    return std::ranges::adjacent_find(file.code, [](const Token& a, const Token& b) { return a == "extern" && b == "__shared__"; }) != file.code.end();
-                                  });
-  const auto guess = static_cast<std::uint32_t>(has_dynamic_shared ? 16 * std::min<std::uint64_t>(volume(suggestion.launch.block), 1024) : 0);
+  const bool has_dynamic_shared =
+      device_words.contains("extern") && device_words.contains("__shared__") &&
+      std::ranges::any_of(scanned.files(), [](const ScannedFile& file) {
+        return std::ranges::adjacent_find(file.code, [](const Token& a, const Token& b) {
+                 return a == "extern" && b == "__shared__";
+               }) != file.code.end();
+      });
+  const auto guess = static_cast<std::uint32_t>(
+      has_dynamic_shared ? 16 * std::min<std::uint64_t>(volume(suggestion.launch.block), 1024) : 0);
   suggestion.launch.shared_bytes = shared_bytes ? shared_bytes->x : guess;
   return suggestion;
 }

@@ -10,6 +10,7 @@ namespace warpglass {
 std::string launchable_name(const ScannedSource& scanned, const Declaration& kernel);
 
 /// What is constant in the file's first `<<<>>>` of `kernel`, and a shape that suits it for the rest.
-LaunchSuggestion suggest_launch(const ScannedSource& scanned, const Declaration& kernel, const std::set<std::string_view>& device_words);
+LaunchSuggestion suggest_launch(const ScannedSource& scanned, const Declaration& kernel,
+                                const std::set<std::string_view>& device_words);
 
 }  // namespace warpglass

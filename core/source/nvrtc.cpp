@@ -40,10 +40,13 @@ std::string as_text(std::string terminated) {
   return terminated;
 }
 
-/// Headers such as cuda_fp16.h must be those of the NVRTC that was loaded, so they are sought beside it first.
+/// Headers such as cuda_fp16.h must be those of the NVRTC that was loaded, so they are sought beside it
+/// first.
 std::vector<std::string> find_include_options(const SharedLibrary& library) {
   std::error_code absent;
-  std::filesystem::path folder = std::filesystem::canonical(library.file_of("nvrtcVersion"), absent).parent_path().parent_path() / "include";
+  std::filesystem::path folder =
+      std::filesystem::canonical(library.file_of("nvrtcVersion"), absent).parent_path().parent_path() /
+      "include";
   for (const char* other : {"/usr/local/cuda/include", WARPGLASS_CUDA_INCLUDE_DIR}) {
     if (!std::filesystem::exists(folder / "cooperative_groups.h", absent)) folder = other;
   }
@@ -54,7 +57,9 @@ std::vector<std::string> find_include_options(const SharedLibrary& library) {
 std::string without_assembler_notes(std::string_view log) {
   std::string kept;
   for (const std::string_view line : split(log, '\n')) {
-    if (!line.starts_with("ptxas info") && !line.starts_with("ptxas         .") && line.find("bytes stack frame") == std::string_view::npos) kept.append(line).push_back('\n');
+    if (!line.starts_with("ptxas info") && !line.starts_with("ptxas         .") &&
+        line.find("bytes stack frame") == std::string_view::npos)
+      kept.append(line).push_back('\n');
   }
   return std::string(trimmed(kept));
 }
@@ -113,15 +118,19 @@ std::string Nvrtc::architecture_option(ComputeCapability target) const {
 }
 
 CompiledCuda Nvrtc::compile(const ProgramSource& source, std::span<const std::string> kernels,
-                            ComputeCapability target, std::span<const std::string> options) const { return compile_with(source, kernels, architecture_option(target), options);
+                            ComputeCapability target, std::span<const std::string> options) const {
+  return compile_with(source, kernels, architecture_option(target), options);
 }
 
 CompiledCuda Nvrtc::compile_to_ptx(const ProgramSource& source, std::span<const std::string> kernels,
-                                   ComputeCapability target, std::span<const std::string> options) const { return compile_with(source, kernels, fmt::format("--gpu-architecture=compute_{}{}", target.major, target.minor), options);
+                                   ComputeCapability target, std::span<const std::string> options) const {
+  return compile_with(source, kernels,
+                      fmt::format("--gpu-architecture=compute_{}{}", target.major, target.minor), options);
 }
 
 CompiledCuda Nvrtc::compile_with(const ProgramSource& source, std::span<const std::string> kernels,
-                                 const std::string& architecture, std::span<const std::string> extra_options) const {
+                                 const std::string& architecture,
+                                 std::span<const std::string> extra_options) const {
   const Functions& nvrtc = *functions_;
   std::vector<const char*> header_texts;
   std::vector<const char*> header_names;
@@ -137,15 +146,19 @@ CompiledCuda Nvrtc::compile_with(const ProgramSource& source, std::span<const st
   for (const std::string& kernel : kernels) check(nvrtc.add_name(program, kernel.c_str()), "name a kernel");
 
   // Without --no-source-include, a file of the same name in the current folder replaces a given header.
-  std::vector<const char*> options{architecture.c_str(), "--std=c++20", "--generate-line-info", "--ptxas-options=--verbose", "--no-source-include"};
+  std::vector<const char*> options{architecture.c_str(), "--std=c++20", "--generate-line-info",
+                                   "--ptxas-options=--verbose", "--no-source-include"};
   for (const auto list : {std::span(nvrtc.include_options), extra_options}) {
     for (const std::string& option : list) options.push_back(option.c_str());
   }
   const nvrtcResult result = nvrtc.compile(program, static_cast<int>(options.size()), options.data());
   const std::string log = as_text(fetch(program, nvrtc.log_size, nvrtc.log));
-  if (result != NVRTC_SUCCESS) throw Error("{} did not compile:\n{}", source.main.name, without_assembler_notes(log));
+  if (result != NVRTC_SUCCESS)
+    throw Error("{} did not compile:\n{}", source.main.name, without_assembler_notes(log));
 
-  CompiledCuda compiled{.image = fetch(program, nvrtc.cubin_size, nvrtc.cubin), .ptx = as_text(fetch(program, nvrtc.ptx_size, nvrtc.ptx)), .log = without_assembler_notes(log)};
+  CompiledCuda compiled{.image = fetch(program, nvrtc.cubin_size, nvrtc.cubin),
+                        .ptx = as_text(fetch(program, nvrtc.ptx_size, nvrtc.ptx)),
+                        .log = without_assembler_notes(log)};
   if (compiled.image.empty()) compiled.image = compiled.ptx;
   for (const std::string& kernel : kernels) {
     const char* symbol = nullptr;

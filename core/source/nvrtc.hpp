@@ -14,9 +14,9 @@ struct CompiledCuda {
   /// A cubin, since a driver older than NVRTC refuses its PTX. PTX only for a GPU newer than NVRTC.
   std::string image;
   std::string ptx;
-  std::string log;  ///< Warnings.
+  std::string log;                           ///< Warnings.
   std::optional<KernelResources> resources;  ///< Of the first name asked for, if that is a kernel.
-  std::vector<std::string> symbols;  ///< The mangled name of each kernel asked for.
+  std::vector<std::string> symbols;          ///< The mangled name of each kernel asked for.
 };
 
 /// NVIDIA's run-time compiler, version 12 or 13. It needs no GPU.
@@ -38,7 +38,8 @@ class Nvrtc {
 
  private:
   CompiledCuda compile_with(const ProgramSource& source, std::span<const std::string> kernels,
-                            const std::string& architecture, std::span<const std::string> extra_options) const;
+                            const std::string& architecture,
+                            std::span<const std::string> extra_options) const;
   struct Functions;
   std::string architecture_option(ComputeCapability target) const;
 

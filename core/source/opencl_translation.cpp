@@ -13,7 +13,8 @@ std::span<const EmbeddedFile> embedded_preludes();
 
 namespace {
 
-constexpr auto kOpenClScalars = std::to_array<std::string_view>({"char", "uchar", "short", "ushort", "int", "uint", "long", "ulong", "float", "double"});
+constexpr auto kOpenClScalars = std::to_array<std::string_view>(
+    {"char", "uchar", "short", "ushort", "int", "uint", "long", "ulong", "float", "double"});
 
 /// The CUDA for an OpenCL type's name: "cl::Vector<float, 4>" for "float4".
 std::optional<std::string> translated_type(std::string_view name) {
@@ -32,7 +33,8 @@ bool is_qualifier(const Token& token, std::string_view word) {
 
 /// Whether the declaration that starts at `tokens` is of a pointer, and not of memory itself.
 bool declares_pointer(Tokens tokens) {
-  const auto end = std::ranges::find_if(tokens, [](const Token& token) { return token.kind == TokenKind::Symbol; });
+  const auto end =
+      std::ranges::find_if(tokens, [](const Token& token) { return token.kind == TokenKind::Symbol; });
   return end != tokens.end() && *end == "*";
 }
 
@@ -42,7 +44,8 @@ std::optional<std::string> translated_function(std::string_view name) {
     std::string_view type = name.substr(prefix.size());
     const bool saturates = prefix == "convert_" && type.ends_with("_sat");
     if (saturates) type.remove_suffix(4);
-    if (const auto target = translated_type(type)) return fmt::format("cl::{}{}<{}>", prefix, saturates ? "saturated" : "type", *target);
+    if (const auto target = translated_type(type))
+      return fmt::format("cl::{}{}<{}>", prefix, saturates ? "saturated" : "type", *target);
   }
   return {};
 }
@@ -65,7 +68,9 @@ void translate_token(const ScannedSource& scanned, Tokens tokens, std::size_t at
   } else if (is_qualifier(token, "local")) {
     edits.replace(token.text, declares_pointer(rest) ? "" : "__shared__");
   } else if (is_qualifier(token, "constant")) {
-    edits.replace(token.text, (!rest.empty() && rest[0] == "const") || (at > 0 && tokens[at - 1] == "const") ? "" : "const");
+    edits.replace(token.text, (!rest.empty() && rest[0] == "const") || (at > 0 && tokens[at - 1] == "const")
+                                  ? ""
+                                  : "const");
   } else if (token == "restrict") {
     edits.replace(token.text, "__restrict__");
   } else if (token == "__attribute__" && !rest.empty() && rest[0] == "(") {
@@ -81,16 +86,19 @@ void translate_token(const ScannedSource& scanned, Tokens tokens, std::size_t at
 /// "__local float* tile" becomes "cl::Local<float> tile_offset", and the body starts by making `tile` of it.
 void translate_local_parameters(const Declaration& kernel, SourceEdits& edits, bool bodies) {
   for (const Tokens parameter : split_at_commas(kernel.parameters, false)) {
-    if (std::ranges::none_of(parameter, [](const Token& token) { return is_qualifier(token, "local"); })) continue;
+    if (std::ranges::none_of(parameter, [](const Token& token) { return is_qualifier(token, "local"); }))
+      continue;
     const std::string_view name = declared_name(parameter);
     std::string type;
     for (const Token& token : parameter) {
       if (token == "*" || token == name) break;
-      if (!is_qualifier(token, "local")) type += translated_type(token.text).value_or(std::string(token.text)) + " ";
+      if (!is_qualifier(token, "local"))
+        type += translated_type(token.text).value_or(std::string(token.text)) + " ";
     }
     edits.replace(parameter.front().text, fmt::format("{}<{}> {}_offset", kLocalPointerType, type, name));
     edits.blank(parameter.subspan(1));
-    if (bodies && !kernel.body.empty()) edits.insert_after(kernel.body.front(), fmt::format("{0}* {1} = {1}_offset.pointer();", type, name));
+    if (bodies && !kernel.body.empty())
+      edits.insert_after(kernel.body.front(), fmt::format("{0}* {1} = {1}_offset.pointer();", type, name));
   }
 }
 
@@ -101,7 +109,8 @@ void translate_opencl(const ScannedSource& scanned, SourceEdits& edits, bool bod
     for (const Declaration& declaration : file.declarations) {
       if (scanned.is_kernel(declaration)) translate_local_parameters(declaration, edits, bodies);
       if (bodies) continue;
-      if (declaration.kind == DeclarationKind::Function && scanned.is_kernel(declaration) && declaration.body.size() >= 2) {
+      if (declaration.kind == DeclarationKind::Function && scanned.is_kernel(declaration) &&
+          declaration.body.size() >= 2) {
         edits.blank(declaration.body.subspan(1, declaration.body.size() - 2));
       } else if (declaration.kind != DeclarationKind::Type) {
         edits.blank(declaration.tokens);

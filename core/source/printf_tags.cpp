@@ -14,16 +14,18 @@ constexpr std::size_t kMostOwnArguments = 26;
 
 void tag_calls_in(Tokens tokens, SourceEdits& edits, Api language) {
   for (std::size_t at = 0; at + 3 < tokens.size(); ++at) {
-    if (tokens[at] != "printf" || tokens[at + 1] != "(" || tokens[at + 2].kind != TokenKind::Literal) continue;
+    if (tokens[at] != "printf" || tokens[at + 1] != "(" || tokens[at + 2].kind != TokenKind::Literal)
+      continue;
     const std::size_t end = skip_brackets(tokens, at + 1);
     if (end < at + 4 || edits.is_blanked(tokens[at])) continue;
     const std::vector<Tokens> arguments = split_at_commas(tokens.subspan(at + 2, end - at - 3), false);
     if (arguments.size() > 1 + kMostOwnArguments) continue;
     edits.insert_after(tokens[at + 1], R"("\036%u,%u,%u;%u,%u,%u\037" )");
     edits.insert_after(arguments.front().back(),
-                       language == Api::Cuda ? ", blockIdx.x, blockIdx.y, blockIdx.z, threadIdx.x, threadIdx.y, threadIdx.z"
-                                             : ", (uint)get_group_id(0), (uint)get_group_id(1), (uint)get_group_id(2)"
-                                               ", (uint)get_local_id(0), (uint)get_local_id(1), (uint)get_local_id(2)");
+                       language == Api::Cuda
+                           ? ", blockIdx.x, blockIdx.y, blockIdx.z, threadIdx.x, threadIdx.y, threadIdx.z"
+                           : ", (uint)get_group_id(0), (uint)get_group_id(1), (uint)get_group_id(2)"
+                             ", (uint)get_local_id(0), (uint)get_local_id(1), (uint)get_local_id(2)");
   }
 }
 

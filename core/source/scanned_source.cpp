@@ -8,7 +8,8 @@ namespace {
 
 std::optional<Include> as_include(const SourceFile& file, const Token& directive, Tokens words) {
   if (words.size() < 2 || words[0] != "include") return {};
-  const std::string_view rest = directive.text.substr(static_cast<std::size_t>(words[1].text.data() - directive.text.data()));
+  const std::string_view rest =
+      directive.text.substr(static_cast<std::size_t>(words[1].text.data() - directive.text.data()));
   const auto end = rest.find_first_of("\">", 1);
   if (rest.find_first_of("\"<") != 0 || end == std::string_view::npos) return {};
   std::string name(rest.substr(1, end - 1));
@@ -43,7 +44,8 @@ std::vector<Include> includes_of(const SourceFile& file) {
   std::vector<Include> includes;
   for (const Token& token : tokenize(file.text)) {
     if (token.kind != TokenKind::Directive) continue;
-    if (auto include = as_include(file, token, tokenize_directive(token))) includes.push_back(std::move(*include));
+    if (auto include = as_include(file, token, tokenize_directive(token)))
+      includes.push_back(std::move(*include));
   }
   return includes;
 }
@@ -67,8 +69,10 @@ void ScannedSource::scan(const SourceFile& source) {
     file.directives.push_back(token);
     if (auto include = as_include(source, token, words)) file.includes.push_back(std::move(*include));
     if (words.size() > 1 && words[0] == "define") {
-      const bool takes_arguments = words.size() > 2 && words[2] == "(" && words[2].text.begin() == words[1].text.end();
-      macros_.emplace(words[1].text, Macro{.takes_arguments = takes_arguments, .body = {words.begin() + 2, words.end()}});
+      const bool takes_arguments =
+          words.size() > 2 && words[2] == "(" && words[2].text.begin() == words[1].text.end();
+      macros_.emplace(words[1].text,
+                      Macro{.takes_arguments = takes_arguments, .body = {words.begin() + 2, words.end()}});
     }
   }
   file.declarations = split_declarations(file.code);
@@ -84,7 +88,8 @@ void ScannedSource::collect_words(Tokens tokens, std::set<std::string_view>& wor
     pending.pop_back();
     for (const Token& token : next) {
       if (token.kind != TokenKind::Word || !words.insert(token.text).second) continue;
-      for (auto [macro, end] = macros_.equal_range(token.text); macro != end; ++macro) pending.emplace_back(macro->second.body);
+      for (auto [macro, end] = macros_.equal_range(token.text); macro != end; ++macro)
+        pending.emplace_back(macro->second.body);
     }
   }
 }
@@ -97,7 +102,8 @@ bool ScannedSource::is_marked(const Declaration& declaration, std::string_view w
 
 bool ScannedSource::is_kernel(const Declaration& declaration) const {
   if (declaration.kind != DeclarationKind::Function) return false;
-  return is_opencl_ ? is_marked(declaration, "kernel") || is_marked(declaration, "__kernel") : is_marked(declaration, "__global__");
+  return is_opencl_ ? is_marked(declaration, "kernel") || is_marked(declaration, "__kernel")
+                    : is_marked(declaration, "__global__");
 }
 
 std::vector<const Declaration*> ScannedSource::kernels() const {
@@ -105,7 +111,9 @@ std::vector<const Declaration*> ScannedSource::kernels() const {
   std::set<std::string> names;
   for (const ScannedFile& file : files_) {
     for (const Declaration& declaration : file.declarations) {
-      if (!declaration.body.empty() && is_kernel(declaration) && names.insert(qualified_name(declaration)).second) found.push_back(&declaration);
+      if (!declaration.body.empty() && is_kernel(declaration) &&
+          names.insert(qualified_name(declaration)).second)
+        found.push_back(&declaration);
     }
   }
   return found;

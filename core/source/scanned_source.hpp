@@ -12,8 +12,8 @@ namespace warpglass {
 
 struct Include {
   Token directive;
-  std::string name;    ///< As written.
-  std::string path;    ///< Where a local header of that name would be, from the main file's folder.
+  std::string name;  ///< As written.
+  std::string path;  ///< Where a local header of that name would be, from the main file's folder.
 };
 
 struct Macro {

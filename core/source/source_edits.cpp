@@ -9,7 +9,10 @@ void SourceEdits::replace(std::string_view part, std::string replacement) {
 }
 
 void SourceEdits::blank(Tokens tokens) {
-  for (const Token& token : tokens) { replace(token.text, " "); blanked_.insert(token.text.data()); }
+  for (const Token& token : tokens) {
+    replace(token.text, " ");
+    blanked_.insert(token.text.data());
+  }
 }
 
 SourceFile SourceEdits::apply_to(const SourceFile& file) const {
@@ -19,7 +22,8 @@ SourceFile SourceEdits::apply_to(const SourceFile& file) const {
     const char* start = edit.part.data();
     if (!std::less{}(start, text.begin()) && !std::less{}(text.end(), start)) edits.push_back(&edit);
   }
-  std::ranges::stable_sort(edits, {}, [](const Edit* edit) { return std::pair(edit->part.data(), !edit->part.empty()); });
+  std::ranges::stable_sort(
+      edits, {}, [](const Edit* edit) { return std::pair(edit->part.data(), !edit->part.empty()); });
 
   SourceFile edited{.name = file.name};
   const char* copied = text.begin();
@@ -35,7 +39,8 @@ SourceFile SourceEdits::apply_to(const SourceFile& file) const {
 
 ProgramSource SourceEdits::apply() const {
   ProgramSource source{.main = apply_to(*scanned_.files().front().source)};
-  for (std::size_t i = 1; i < scanned_.files().size(); ++i) source.headers.push_back(apply_to(*scanned_.files()[i].source));
+  for (std::size_t i = 1; i < scanned_.files().size(); ++i)
+    source.headers.push_back(apply_to(*scanned_.files()[i].source));
   return source;
 }
 

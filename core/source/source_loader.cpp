@@ -19,7 +19,8 @@ std::string read_source_text(const std::filesystem::path& path) {
 }  // namespace
 
 ProgramSource with_local_headers(const std::filesystem::path& path, std::string text) {
-  if (text.size() > kMaxSourceBytes) throw Error("{} is larger than the limit of {}.", path.string(), byte_size_text(kMaxSourceBytes));
+  if (text.size() > kMaxSourceBytes)
+    throw Error("{} is larger than the limit of {}.", path.string(), byte_size_text(kMaxSourceBytes));
   ProgramSource source{.main = {.name = path.filename().string(), .text = std::move(text)}, .is_users = true};
   std::set<std::string> seen{source.main.name};
   std::vector<std::string> wanted;
@@ -36,7 +37,8 @@ ProgramSource with_local_headers(const std::filesystem::path& path, std::string 
     const std::filesystem::path header = path.parent_path() / name;
     // A program built from "random.cu" must not pass for <random>.
     if (!header.has_extension() || !std::filesystem::is_regular_file(header, absent)) continue;
-    if (source.headers.size() == kMostHeaders) throw Error("{} includes more than {} local headers.", source.main.name, kMostHeaders);
+    if (source.headers.size() == kMostHeaders)
+      throw Error("{} includes more than {} local headers.", source.main.name, kMostHeaders);
     source.headers.push_back({.name = name, .text = read_source_text(header)});
     want_includes_of(source.headers.back());
   }

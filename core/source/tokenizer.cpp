@@ -36,13 +36,15 @@ constexpr auto kLookalikes = std::to_array<Lookalike>({
 
 const Lookalike* lookalike_at(std::string_view text) {
   if (static_cast<unsigned char>(text.front()) < 0x80) return nullptr;
-  const auto* found = std::ranges::find_if(kLookalikes, [&](const Lookalike& each) { return text.starts_with(each.text); });
+  const auto* found =
+      std::ranges::find_if(kLookalikes, [&](const Lookalike& each) { return text.starts_with(each.text); });
   return found == kLookalikes.end() ? nullptr : found;
 }
 
 bool continues_word(std::string_view text) {
   const auto letter = static_cast<unsigned char>(text.front());
-  return std::isalnum(letter) != 0 || letter == '_' || letter == '$' || (letter >= 0x80 && lookalike_at(text) == nullptr);
+  return std::isalnum(letter) != 0 || letter == '_' || letter == '$' ||
+         (letter >= 0x80 && lookalike_at(text) == nullptr);
 }
 
 bool is_digit_at(std::string_view text, std::size_t at) {
@@ -80,7 +82,8 @@ std::size_t directive_length(std::string_view text) {
     if (rest.starts_with("\\\n")) {
       end += 2;
     } else {
-      end += rest.front() == '"' || rest.front() == '\'' ? quoted_length(rest) : std::max<std::size_t>(comment_length(rest), 1);
+      end += rest.front() == '"' || rest.front() == '\'' ? quoted_length(rest)
+                                                         : std::max<std::size_t>(comment_length(rest), 1);
     }
   }
   return end;
@@ -89,8 +92,10 @@ std::size_t directive_length(std::string_view text) {
 std::size_t number_length(std::string_view text) {
   std::size_t end = 1;
   for (; end < text.size(); ++end) {
-    const bool signs_exponent = (text[end] == '+' || text[end] == '-') && std::string_view("eEpP").find(text[end - 1]) != std::string_view::npos;
-    const bool separates = text[end] == '\'' && end + 1 < text.size() && std::isxdigit(static_cast<unsigned char>(text[end + 1])) != 0;
+    const bool signs_exponent = (text[end] == '+' || text[end] == '-') &&
+                                std::string_view("eEpP").find(text[end - 1]) != std::string_view::npos;
+    const bool separates = text[end] == '\'' && end + 1 < text.size() &&
+                           std::isxdigit(static_cast<unsigned char>(text[end + 1])) != 0;
     if (!continues_word(text.substr(end)) && text[end] != '.' && !signs_exponent && !separates) break;
   }
   return end;
@@ -102,8 +107,10 @@ std::pair<TokenKind, std::size_t> word_or_raw_string(std::string_view text) {
   constexpr std::size_t kLongestOpening = 18;
   const std::string_view opening = text.substr(end, kLongestOpening);
   const auto bracket = opening.find('(');
-  if (text[end - 1] != 'R' || end > 3 || !opening.starts_with('"') || bracket == std::string_view::npos) return {TokenKind::Word, end};
-  return {TokenKind::Literal, past(text, fmt::format("){}\"", opening.substr(1, bracket - 1)), end + bracket)};
+  if (text[end - 1] != 'R' || end > 3 || !opening.starts_with('"') || bracket == std::string_view::npos)
+    return {TokenKind::Word, end};
+  return {TokenKind::Literal,
+          past(text, fmt::format("){}\"", opening.substr(1, bracket - 1)), end + bracket)};
 }
 
 std::pair<TokenKind, std::size_t> next_token(std::string_view text, bool starts_line) {
@@ -146,7 +153,8 @@ std::vector<Token> tokenize_directive(const Token& directive) {
 
 std::string describe_stray(const Token& stray) {
   const Lookalike& lookalike = *lookalike_at(stray.text);
-  return fmt::format("this line holds {}, as code pasted from a slide does. Replace it with {}", lookalike.name, lookalike.plain);
+  return fmt::format("this line holds {}, as code pasted from a slide does. Replace it with {}",
+                     lookalike.name, lookalike.plain);
 }
 
 std::size_t skip_brackets(Tokens tokens, std::size_t open) {

@@ -44,7 +44,8 @@ class TypeReflection {
 
   const Layout& layout_of(const std::string& type);
   DataType data_type(const std::string& type, int depth);
-  void append_parameters(std::vector<Parameter>& parameters, Parameter base, const std::string& type, int depth);
+  void append_parameters(std::vector<Parameter>& parameters, Parameter base, const std::string& type,
+                         int depth);
 
   const ScannedSource& scanned_;
   AskCompiler ask_;

@@ -25,7 +25,7 @@ DeviceCatalog discover_devices(const WorkerOptions& options) {
     }
   }
   for (DeviceSpec& simulator : simulated_devices()) catalog.devices.push_back(std::move(simulator));
- return catalog;
+  return catalog;
 }
 
 }  // namespace warpglass

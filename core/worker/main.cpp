@@ -26,7 +26,7 @@ std::vector<DeviceSpec> list_devices(Api api) {
 
 std::unique_ptr<Backend> open_backend(std::string_view id) {
   if (is_simulator_id(id)) return std::make_unique<DriverBackend>(open_simulator(id));
- const auto parts = split(id, ':');
+  const auto parts = split(id, ':');
   if (parts.size() == 2 && parts[0] == id_prefix(Api::Cuda)) {
     const auto ordinal = static_cast<int>(parse_count(parts[1], "A device number"));
     return std::make_unique<DriverBackend>(open_cuda_device(ordinal));
@@ -60,7 +60,8 @@ class Server {
   Reply answer(const Request& request) {
     try {
       if (const auto* list = std::get_if<ListDevices>(&request)) return list_devices(list->api);
-      if (const auto* inspect = std::get_if<InspectKernel>(&request)) return backend_for(inspect->device_id).inspect(inspect->source, inspect->kernel);
+      if (const auto* inspect = std::get_if<InspectKernel>(&request))
+        return backend_for(inspect->device_id).inspect(inspect->source, inspect->kernel);
       const auto& run = std::get<RunLaunch>(request);
       return backend_for(run.device_id).run(run.request, [this](Stage stage) { send(channel_, stage); });
     } catch (const std::exception& problem) {

@@ -80,11 +80,10 @@ void write_bulk(Channel& channel, const Trace& trace) {
 
 /// Views index these arrays by the shapes in the JSON, so the two must agree.
 void read_bulk(Channel& channel, Trace& trace) {
- read_bulk(channel, trace.request);
+  read_bulk(channel, trace.request);
   for (Buffer& buffer : trace.buffers) {
     read_array(channel, buffer.contents, kMaxBufferBytes);
-    if (buffer.contents.size() !=
-        saturating_multiply(element_count(buffer.shape), buffer.type.size)) {
+    if (buffer.contents.size() != saturating_multiply(element_count(buffer.shape), buffer.type.size)) {
       throw Error("The worker sent a buffer {} of the wrong size.", buffer.name);
     }
   }
@@ -115,10 +114,12 @@ void send(Channel& channel, const Request& request) {
   if (const auto* list = std::get_if<ListDevices>(&request)) {
     write_json(channel, {{"list", id_prefix(list->api)}});
   } else if (const auto* inspect = std::get_if<InspectKernel>(&request)) {
-    write_json(channel, {{"inspect", inspect->source}, {"kernel", inspect->kernel}, {"device", inspect->device_id}});
-  } else { const auto& run = std::get<RunLaunch>(request);
+    write_json(channel,
+               {{"inspect", inspect->source}, {"kernel", inspect->kernel}, {"device", inspect->device_id}});
+  } else {
+    const auto& run = std::get<RunLaunch>(request);
     write_json(channel, {{"run", run.request}, {"device", run.device_id}});
- write_bulk(channel, run.request);
+    write_bulk(channel, run.request);
   }
 }
 
@@ -130,7 +131,9 @@ Request receive_request(Channel& channel) {
     }
     const auto device = message.at("device").get<std::string>();
     if (message.contains("inspect")) {
-      return InspectKernel{.device_id = device, .source = message.at("inspect").get<ProgramSource>(), .kernel = message.at("kernel").get<std::string>()};
+      return InspectKernel{.device_id = device,
+                           .source = message.at("inspect").get<ProgramSource>(),
+                           .kernel = message.at("kernel").get<std::string>()};
     }
     RunLaunch run{.device_id = device, .request = message.at("run").get<LaunchRequest>()};
     read_bulk(channel, run.request);
@@ -143,7 +146,9 @@ void send(Channel& channel, const Reply& reply) {
     write_json(channel, {{"stage", *stage}});
   } else if (const auto* devices = std::get_if<std::vector<DeviceSpec>>(&reply)) {
     write_json(channel, {{"devices", *devices}});
-  } else if (const auto* info = std::get_if<KernelInfo>(&reply)) { write_json(channel, {{"kernel", *info}}); } else if (const auto* trace = std::get_if<Trace>(&reply)) {
+  } else if (const auto* info = std::get_if<KernelInfo>(&reply)) {
+    write_json(channel, {{"kernel", *info}});
+  } else if (const auto* trace = std::get_if<Trace>(&reply)) {
     write_json(channel, {{"trace", *trace}});
     write_bulk(channel, *trace);
   } else {
@@ -156,7 +161,7 @@ Reply receive_reply(Channel& channel) {
     if (message.contains("stage")) return message.at("stage").get<Stage>();
     if (message.contains("devices")) return message.at("devices").get<std::vector<DeviceSpec>>();
     if (message.contains("kernel")) return message.at("kernel").get<KernelInfo>();
- if (message.contains("failure")) return Failure{message.at("failure").get<std::string>()};
+    if (message.contains("failure")) return Failure{message.at("failure").get<std::string>()};
     auto trace = message.at("trace").get<Trace>();
     read_bulk(channel, trace);
     return trace;

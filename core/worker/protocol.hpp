@@ -33,9 +33,9 @@ struct RunLaunch {
 };
 
 struct InspectKernel {
- std::string device_id;
- ProgramSource source;
- std::string kernel;
+  std::string device_id;
+  ProgramSource source;
+  std::string kernel;
 };
 
 struct Failure {

@@ -26,7 +26,8 @@ Finding timeout_finding(double seconds) {
 // A fault poisons a CUDA context, so a worker is kept only if it is handed back after a sound exchange.
 std::unique_ptr<WorkerProcess> WorkerClient::borrow_worker() {
   revive();
-  std::unique_ptr<WorkerProcess> worker = worker_ ? std::move(worker_) : std::make_unique<WorkerProcess>(options_);
+  std::unique_ptr<WorkerProcess> worker =
+      worker_ ? std::move(worker_) : std::make_unique<WorkerProcess>(options_);
   needs_replacing_ = true;
   worker->set_patience(options_.answer_limit);
   return worker;
@@ -49,7 +50,8 @@ Trace WorkerClient::run(const LaunchRequest& request, const StageObserver& obser
   auto worker = borrow_worker();
   const bool simulated = is_simulator(device_);
   // The simulator keeps the time itself, and can then name the line.
-  const Seconds kernel_limit = Seconds(request.timeout_seconds) + (simulated ? options_.answer_limit : Seconds());
+  const Seconds kernel_limit =
+      Seconds(request.timeout_seconds) + (simulated ? options_.answer_limit : Seconds());
   Stage stage = Stage::Preparing;
   Trace unfinished = empty_trace(device_, request);
   try {
@@ -60,7 +62,8 @@ Trace WorkerClient::run(const LaunchRequest& request, const StageObserver& obser
       return stage == Stage::Running ? kernel_limit : options_.step_limit;
     });
     const Finding* error = first_error(trace);
-    if (simulated || error == nullptr || error->kind == FindingKind::InvalidLaunch) return_worker(std::move(worker));
+    if (simulated || error == nullptr || error->kind == FindingKind::InvalidLaunch)
+      return_worker(std::move(worker));
     return trace;
   } catch (const WorkerSilent&) {
     if (stage != Stage::Running) throw;
@@ -68,8 +71,11 @@ Trace WorkerClient::run(const LaunchRequest& request, const StageObserver& obser
   } catch (const WorkerCrashed& crash) {
     // A kernel on a CPU runs in the worker's own memory, and can damage what is used only afterwards.
     if (stage == Stage::Preparing || simulated) throw;
-    unfinished.findings.push_back({.kind = FindingKind::DeviceFault,
-      .message = fmt::format("The kernel most likely used a wild pointer; the simulator, sim, can name the thread and the line. {}", crash.what())});
+    unfinished.findings.push_back(
+        {.kind = FindingKind::DeviceFault,
+         .message = fmt::format("The kernel most likely used a wild pointer; the simulator, sim, can name "
+                                "the thread and the line. {}",
+                                crash.what())});
   }
   return unfinished;
 }

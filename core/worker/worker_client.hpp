@@ -12,17 +12,17 @@ class WorkerClient final : public Backend {
 
   KernelInfo inspect(const ProgramSource& source, const std::string& kernel) override;
 
- /// A kernel that outlasts the request's timeout, or that crashes the worker, yields a finding.
+  /// A kernel that outlasts the request's timeout, or that crashes the worker, yields a finding.
   Trace run(const LaunchRequest& request, const StageObserver& observe) override;
 
   /// Replaces a worker that was lost. If that was while idle, and so not yet reported, says how it ended.
   std::optional<std::string> revive();
 
  private:
- std::unique_ptr<WorkerProcess> borrow_worker();
- void return_worker(std::unique_ptr<WorkerProcess> worker);
+  std::unique_ptr<WorkerProcess> borrow_worker();
+  void return_worker(std::unique_ptr<WorkerProcess> worker);
 
- WorkerOptions options_;
+  WorkerOptions options_;
   DeviceSpec device_;
   std::unique_ptr<WorkerProcess> worker_;
   bool needs_replacing_ = false;

@@ -95,7 +95,7 @@ std::optional<std::string> WorkerProcess::obituary(reproc::milliseconds wait) {
   if (signal == SIGKILL || signal == SIGTERM) {
     sentence = "The worker was killed.";
   } else if (signal > 0) {
- crashed_ = true;
+    crashed_ = true;
     sentence = fmt::format("The worker crashed ({}).", strsignal(signal));
   }
   const std::string_view last_line = split(trimmed(last_diagnostics_), '\n').back();
@@ -105,8 +105,8 @@ std::optional<std::string> WorkerProcess::obituary(reproc::milliseconds wait) {
 
 void WorkerProcess::report_lost_link() {
   const std::string sentence = obituary(reproc::milliseconds(2000)).value_or("The worker closed its link.");
- if (crashed_) throw WorkerCrashed("{}", sentence);
- throw Error("{}", sentence);
+  if (crashed_) throw WorkerCrashed("{}", sentence);
+  throw Error("{}", sentence);
 }
 
 }  // namespace warpglass

@@ -32,7 +32,7 @@ class WorkerSilent : public Error {
 /// It ended on a signal of its own making.
 class WorkerCrashed : public Error {
  public:
- using Error::Error;
+  using Error::Error;
 };
 
 class WorkerCancelled : public Error {
@@ -62,7 +62,7 @@ class WorkerProcess final : public Channel {
   Seconds patience_;
   reproc::process process_;
   std::string last_diagnostics_;
- bool crashed_ = false;
+  bool crashed_ = false;
 };
 
 }  // namespace warpglass

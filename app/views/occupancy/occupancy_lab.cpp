@@ -35,7 +35,14 @@ void OccupancyLab::draw_fields(Ui& ui, Session& session, Rect& box) {
           device_menu(ui, "gpu", row, session.catalog(), &chosen_gpu(session), WithProfiles::Yes))
     question_.gpu = *picked;
   box.cut_top(ui.em(0.3F));
-  ui.text(next_row(), "Kernel", {.face = Face::Bold, .size = 1.05F});
+  row = next_row();
+  ui.flow_text(row, "Kernel", {.face = Face::Bold, .size = 1.05F});
+  if (const auto result = adopted_.lock(); result && result->trace.resources) {
+    ui.text(row,
+            fmt::format("{} has {} on {}", result->trace.request.kernel,
+                        counted(result->trace.resources->registers, "register"), result->trace.device.id),
+            {.size = kSmallText, .colour = ui.theme().muted_text});
+  }
 
   const auto field = [&](const NumberField& number, std::uint32_t& value) {
     Rect line = next_row();
@@ -59,6 +66,12 @@ void OccupancyLab::draw_fields(Ui& ui, Session& session, Rect& box) {
 }
 
 void OccupancyLab::draw(Ui& ui, Session& session, Rect area) {
+  // Each new run of a user's kernel brings its own registers and shared memory.
+  if (const auto& shown = session.shown();
+      shown && shown->result->trace.request.source.is_users && adopted_.lock() != shown->result) {
+    adopt_launch(question_, shown->result->trace);
+    adopted_ = shown->result;
+  }
   LabLayout cards = lab_cards(ui, area);
   draw_fields(ui, session, cards.controls);
   const DeviceSpec& gpu = chosen_gpu(session);

@@ -19,7 +19,11 @@ class OccupancyLab {
  public:
   void draw(Ui& ui, Session& session, Rect area);
 
-  OccupancyQuestion& question() { return question_; }
+  /// Asks this, in place of what the launch `about` would bring.
+  void ask(OccupancyQuestion question, const std::shared_ptr<const LaunchResult>& about) {
+    question_ = std::move(question);
+    adopted_ = about;
+  }
 
  private:
   const DeviceSpec& chosen_gpu(const Session& session) const;
@@ -27,6 +31,7 @@ class OccupancyLab {
 
   OccupancyQuestion question_;
   std::uint32_t last_threads_ = question_.needs.threads;
+  std::weak_ptr<const LaunchResult> adopted_;
   std::string typing_error_;
 };
 

@@ -26,7 +26,7 @@ LaunchAdvice advise(const LaunchForm& form, const LaunchResult& result, const De
     advice.body = fmt::format("CUDA allows {} threads, and z up to {}.",
                               grouped(nvidia.limits.max_threads_per_block), nvidia.limits.max_block.z);
     advice.action = "Try " + refusal->remedy;
-    advice.after_action.launch.block = refusal->nearest.block;
+    set_launch(advice.after_action, launch, {launch.grid, refusal->nearest.block, launch.shared_bytes});
   } else if (empty_lanes > 0) {
     advice.is_warning = true;
     advice.title = fmt::format("Each block leaves {} empty", counted(empty_lanes, "lane"));
@@ -35,7 +35,7 @@ LaunchAdvice advise(const LaunchForm& form, const LaunchResult& result, const De
             launch.block,
             std::min(trace.device.limits.max_threads_per_block, nvidia.limits.max_threads_per_block))) {
       advice.action = "Try a block of " + extent_text(*block);
-      advice.after_action.launch.block = *block;
+      set_launch(advice.after_action, launch, {launch.grid, *block, launch.shared_bytes});
     }
   } else {
     advice.title = "No lane is left empty";

@@ -1,6 +1,7 @@
 #include "app/views/threads/launch_pane.hpp"
 
 #include "app/views/threads/data_picture.hpp"
+#include "app/views/threads/output_picture.hpp"
 #include "app/views/threads/warp_rows.hpp"
 #include "core/model/text.hpp"
 
@@ -32,6 +33,11 @@ bool move_selection_by_keys(Selection& selection, const LaunchConfig& launch) {
   return selection != before;
 }
 
+std::string_view sampling_note(const Trace& trace) {
+  return is_simulator(trace.device) ? "The others were not simulated."
+                                    : "All ran, but pictures and start order cover only those.";
+}
+
 /// What the colours mean and where they come from, then `caption`.
 void draw_caption(const ThreadPicture& picture, Rect row, std::string caption) {
   Ui& ui = picture.ui;
@@ -48,14 +54,27 @@ void draw_caption(const ThreadPicture& picture, Rect row, std::string caption) {
 }  // namespace
 
 std::vector<Option> picture_options() {
-  return {{"threads", "Grid"}, {"warps", "Warps"},       {"volume", "Volume"},
-          {"data", "Data"},    {"timeline", "Timeline"}, {"records", "Records"}};
+  return {{"threads", "Grid"},      {"warps", "Warps"},     {"volume", "Volume"},   {"data", "Data"},
+          {"timeline", "Timeline"}, {"records", "Records"}, {"buffers", "Buffers"}, {"output", "Output"}};
+}
+
+bool has_picture(const Trace& trace, PictureKind kind) {
+  const bool is_users = trace.request.source.is_users;
+  if (kind == PictureKind::Buffers || kind == PictureKind::Output) return is_users;
+  // The simulator's order of blocks says nothing about a user's kernel.
+  return trace.thread_log && (is_users ? kind != PictureKind::Timeline : trace.request.records_threads);
+}
+
+PictureKind picture_or_first(const Trace& trace, PictureKind wanted) {
+  if (has_picture(trace, wanted)) return wanted;
+  return has_picture(trace, PictureKind::Grid) ? PictureKind::Grid : PictureKind::Buffers;
 }
 
 void LaunchPane::draw(Ui& ui, ShownLaunch& shown, const Settings& settings, Rect box) {
   const Trace& trace = shown.result->trace;
   const bool keys = settings.has_keys && keys_are_commands();
-  if (!trace.thread_log) {
+  const PictureKind kind = picture_or_first(trace, settings.kind);
+  if (!has_picture(trace, kind)) {
     const int moved =
         static_cast<int>(step) + (keys ? key_direction(ImGuiKey_LeftArrow, ImGuiKey_RightArrow) : 0);
     step = static_cast<HostStep>(std::clamp(moved, 0, static_cast<int>(HostStep::Check)));
@@ -64,17 +83,22 @@ void LaunchPane::draw(Ui& ui, ShownLaunch& shown, const Settings& settings, Rect
   }
   if (keys && move_selection_by_keys(shown.selection, trace.request.launch)) grid.reveal_selection();
 
+  if (kind == PictureKind::Buffers || kind == PictureKind::Output) {
+    kind == PictureKind::Buffers ? buffers.draw(ui, name, shown, box)
+                                 : draw_output(ui, name, *shown.result, shown.selection, box);
+    return;
+  }
+
   const ThreadPainter painter(ui.theme(), *trace.thread_log, shown, settings.style);
   const ThreadPicture picture{ui, shown, painter, name, settings.has_keys};
   if (const ThreadLog& log = painter.log(); log.block_stride > 1) {
-    ui.text(
-        box.cut_top(ui.em(1.1F)),
-        fmt::format("Sampled: 1 block in {}. {}", grouped(log.block_stride),
-                    settings.has_full_width ? "All ran, but pictures and start order cover only those." : ""),
-        {.face = Face::Bold, .size = kSmallText, .colour = ui.theme().advice.text});
+    ui.text(box.cut_top(ui.em(1.1F)),
+            fmt::format("Sampled: 1 block in {}. {}", grouped(log.block_stride),
+                        !settings.has_full_width ? "" : sampling_note(trace)),
+            {.face = Face::Bold, .size = kSmallText, .colour = ui.theme().advice.text});
   }
   const auto cut_caption = [&] { return box.cut_bottom(ui.em(kCaptionHeight), ui.em(0.1F)); };
-  switch (settings.kind) {
+  switch (kind) {
     case PictureKind::Grid: {
       const Rect summary = box.cut_bottom(
           settings.has_full_width ? warp_summary_height(ui, painter.launch().block) : 0, ui.em(0.1F));
@@ -102,6 +126,8 @@ void LaunchPane::draw(Ui& ui, ShownLaunch& shown, const Settings& settings, Rect
       break;
     }
     case PictureKind::Records: records.draw(picture, box); break;
+    case PictureKind::Buffers:
+    case PictureKind::Output: break;
   }
 }
 

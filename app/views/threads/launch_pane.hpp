@@ -1,5 +1,6 @@
 #pragma once
 
+#include "app/views/threads/buffer_picture.hpp"
 #include "app/views/threads/grid_picture.hpp"
 #include "app/views/threads/records_table.hpp"
 #include "app/views/threads/timeline_picture.hpp"
@@ -8,10 +9,16 @@
 
 namespace warpglass {
 
-enum class PictureKind : std::uint8_t { Grid, Warps, Volume, Data, Timeline, Records };
+enum class PictureKind : std::uint8_t { Grid, Warps, Volume, Data, Timeline, Records, Buffers, Output };
 
 /// In the order of `PictureKind`.
 std::vector<Option> picture_options();
+
+/// Whether there is such a picture of this launch. The example vector-product has its walk-through instead.
+bool has_picture(const Trace& trace, PictureKind kind);
+
+/// `wanted` if the launch has that picture, else its first.
+PictureKind picture_or_first(const Trace& trace, PictureKind wanted);
 
 /// One launch's half of the Threads lab: the chosen picture, with the state that each picture keeps.
 struct LaunchPane {
@@ -30,6 +37,7 @@ struct LaunchPane {
   VolumePicture volume;
   TimelinePicture timeline;
   RecordsTable records;
+  BufferPicture buffers;
   HostStep step = HostStep::Compile;
   std::uint64_t element = 137;
 };

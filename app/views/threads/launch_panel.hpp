@@ -1,20 +1,24 @@
 #pragma once
 
 #include "app/session/session.hpp"
+#include "app/views/argument_form.hpp"
 #include "app/widgets/panels.hpp"
 
 namespace warpglass {
 
-/// The kernel's code, the launch's fields, and what there is to say about the launch.
+/// An example's code or a user's arguments, the launch's fields, and what there is to say about the launch.
 class LaunchPanel {
  public:
-  void draw(Ui& ui, Session& session, Rect box);
+  /// True if the user asks for the editor.
+  bool draw(Ui& ui, Session& session, Rect box);
 
  private:
-  void draw_fields(Ui& ui, LaunchForm& form, Rect box);
-  void draw_copy_row(Ui& ui, const LaunchForm& form, const LaunchRequest& request, Rect row);
-  void draw_code(Ui& ui, LaunchForm& form, const ProgramSource& source, Rect box);
+  void draw_fields(Ui& ui, LaunchForm& form, const LaunchConfig& launch, Rect box);
+  void draw_copy_row(Ui& ui, const LaunchRequest& request, Rect row);
+  void draw_code(Ui& ui, const ProgramSource& source, Rect heading, Rect box);
+  void draw_foot(Ui& ui, Session& session, Rect box);
 
+  ArgumentForm arguments_;
   std::string typing_error_;
   bool shows_header_ = false;
   std::string copied_;

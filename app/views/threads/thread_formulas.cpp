@@ -74,7 +74,7 @@ Explanation explain_thread(const ShownLaunch& shown, const ThreadLog& log, Formu
       lines.push_back(fmt::format("id    = block × {0} + local = {1} × {0} + {2} = {3}", volume(block),
                                   block_number, local, global));
   } else if (formula == Formula::GlobalId) {
-    clause = slot ? "recorded the global ID " + grouped(threads_of_slot(log, *slot)[local].global_id)
+    clause = slot ? "has the global ID " + grouped(threads_of_slot(log, *slot)[local].global_id)
                   : "would have the global ID " + grouped(global);
     lines = unrolling("block", "blockIdx", "gridDim", selection.block, grid);
     lines.push_back(fmt::format("id    = block × threads per block + local = {} × {} + {} = {}", block_number,

@@ -42,18 +42,22 @@ void ThreadsLab::draw_tabs(Ui& ui, Session& session, Rect row) {
   tooltip(ui, "Keep this launch on screen, to compare the next one with it");
   if (button_at_right(ui, "run-again", row, "Run again")) session.run_again();
 
-  const auto has_threads = [](const std::optional<ShownLaunch>& launch) {
-    return launch && launch->result->trace.thread_log;
+  const auto offered = [&](PictureKind kind) {
+    return (shown && has_picture(shown->result->trace, kind)) ||
+           (pinned && has_picture(pinned->result->trace, kind));
   };
-  if (!has_threads(shown) && !has_threads(pinned)) {
+  if (!offered(kind_))
+    kind_ = offered(PictureKind::Buffers) && !offered(PictureKind::Grid) ? PictureKind::Buffers
+                                                                         : PictureKind::Grid;
+  if (!offered(kind_)) {
     ui.text(row, "One launch, step by step", {.face = Face::Bold, .size = 1.05F});
     return;
   }
   const std::vector<Option> options = picture_options();
   for (std::size_t i = 0; i < options.size(); ++i) {
     const auto kind = static_cast<PictureKind>(i);
-    if (button_at_left(ui, "picture." + options[i].key, row, options[i].label,
-                       kind == kind_ ? ButtonLook::Chosen : ButtonLook::Plain))
+    if (offered(kind) && button_at_left(ui, "picture." + options[i].key, row, options[i].label,
+                                        kind == kind_ ? ButtonLook::Chosen : ButtonLook::Plain))
       show(kind);
   }
 }
@@ -95,7 +99,12 @@ void ThreadsLab::draw_side_by_side(Ui& ui, ShownLaunch& pinned, ShownLaunch& liv
 void ThreadsLab::draw_formulas(Ui& ui, const ShownLaunch& shown, const LaunchPane& pane, Rect box) {
   Rect heading = box.cut_top(ui.em(kControlHeight), ui.em(0.1F));
   const std::optional<ThreadLog>& log = shown.result->trace.thread_log;
-  if (!log) {
+  const PictureKind kind = picture_or_first(shown.result->trace, kind_);
+  if (has_picture(shown.result->trace, kind) && kind >= PictureKind::Buffers) {
+    draw_explanation(ui, heading, box, explain_elements(shown));
+    return;
+  }
+  if (!has_picture(shown.result->trace, kind)) {
     draw_explanation(ui, heading, box, explain_step(shown, pane.step, pane.element));
     return;
   }
@@ -111,7 +120,7 @@ void ThreadsLab::draw_formulas(Ui& ui, const ShownLaunch& shown, const LaunchPan
 
 void ThreadsLab::draw(Ui& ui, Session& session, Rect area) {
   LabLayout cards = lab_cards(ui, area);
-  panel_.draw(ui, session, cards.controls);
+  wants_editor_ = panel_.draw(ui, session, cards.controls);
   std::optional<ShownLaunch>& shown = session.shown();
   if (!shown) {
     placeholder(ui, cards.picture,
@@ -126,7 +135,8 @@ void ThreadsLab::draw(Ui& ui, Session& session, Rect area) {
   const bool in_pinned = pinned && pinned_has_focus_;
   const ShownLaunch& focused = in_pinned ? *pinned : *shown;
   LaunchPane& focused_pane = in_pinned ? pinned_ : live_;
-  const bool has_threads = shown->result->trace.thread_log || (pinned && pinned->result->trace.thread_log);
+  const bool has_threads = has_picture(shown->result->trace, PictureKind::Grid) ||
+                           (pinned && has_picture(pinned->result->trace, PictureKind::Grid));
   if (has_threads && (kind_ == PictureKind::Grid || kind_ == PictureKind::Volume))
     draw_toolbar(ui, focused, focused_pane, box.cut_top(ui.em(kControlHeight), ui.em(0.15F)));
   if (const Notice* notice = session.notice(); notice != nullptr && notice->kind != Notice::Kind::News) {

@@ -11,6 +11,8 @@ class ThreadsLab {
  public:
   void draw(Ui& ui, Session& session, Rect area);
 
+  /// Whether the user asked for the editor in the last frame.
+  bool wants_editor() const { return wants_editor_; }
   void show(PictureKind kind);
   ThreadStyle& style() { return style_; }
   LaunchPane& live_pane() { return live_; }
@@ -25,6 +27,7 @@ class ThreadsLab {
   LaunchPane live_{"live"};
   LaunchPane pinned_{"pinned"};
   bool pinned_has_focus_ = false;
+  bool wants_editor_ = false;
   PictureKind kind_ = PictureKind::Grid;
   ThreadStyle style_;
   Formula formula_ = Formula::LocalId;

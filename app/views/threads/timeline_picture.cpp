@@ -193,6 +193,8 @@ std::string TimelinePicture::draw(const ThreadPicture& picture, Rect box) {
     const float x = camera_.to_screen({moment, 0, moment, 0}).left;
     ui.line({x, box.top}, {x, box.bottom}, ui.theme().bad.text, 0.1F);
   }
+  if (is_simulator(picture.shown.result->trace.device))
+    return "This is the simulator's order of blocks. A GPU chooses its own.";
   return caption(log, timeline, folded);
 }
 

@@ -14,7 +14,9 @@ constexpr std::size_t kOutput = 2;
 
 std::string time_of(const LaunchResult& result, HostStep step) {
   const StepTimes times = result.trace.times.value_or(StepTimes{});
-  const std::array milliseconds{times.compile_ms, times.copy_in_ms, times.kernel_ms, times.copy_out_ms,
+  if (!times.device && step != HostStep::Compile && step != HostStep::Check) return "–";
+  const DeviceTimes device = times.device.value_or(DeviceTimes{});
+  const std::array milliseconds{times.compile_ms, device.copy_in_ms, device.kernel_ms, device.copy_out_ms,
                                 result.verification.value_or(Verification{}).elapsed_ms};
   return duration_text(milliseconds.at(static_cast<std::size_t>(step)) * 1e6);
 }
@@ -22,6 +24,8 @@ std::string time_of(const LaunchResult& result, HostStep step) {
 std::string_view clock_of(const LaunchResult& result, HostStep step) {
   if (step == HostStep::Compile && result.trace.times && result.trace.times->compile_reused)
     return "once, earlier";
+  if (is_simulator(result.trace.device) && step != HostStep::Compile && step != HostStep::Check)
+    return "not timed";
   return step == HostStep::Launch ? "device clock" : "host clock";
 }
 

@@ -34,11 +34,13 @@ void draw_heading(const ThreadPicture& picture, Rect row) {
   Ui& ui = picture.ui;
   const LaunchConfig& launch = picture.painter.launch();
   const bool measured = picture.painter.log().has_warps;
+  const char* as_run =
+      is_simulator(picture.shown.result->trace.device) ? "as the simulator ran it" : "as the hardware ran it";
   // Otherwise the caption beside this carries the badge.
   if (!measured && !picture.painter.shows_modelled_warps()) provenance_badge(ui, row, Provenance::Modelled);
   ui.flow_text(row,
                fmt::format("Block {} {}", index_text(picture.shown.selection.block, launch.grid),
-                           measured ? "as the hardware ran it" : "in warps, by CUDA's rule"),
+                           measured ? as_run : "in warps, by CUDA's rule"),
                {.face = Face::Bold, .size = 0.92F});
   const TextStyle style{.size = kSmallText, .colour = ui.theme().muted_text, .align = Align::Right};
   const std::string_view key =

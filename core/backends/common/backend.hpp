@@ -20,9 +20,9 @@ class Backend {
   Backend& operator=(const Backend&) = delete;
 
   /// Compiles one kernel of a user's file, to learn what it takes.
- virtual KernelInfo inspect(const ProgramSource& source, const std::string& kernel) = 0;
+  virtual KernelInfo inspect(const ProgramSource& source, const std::string& kernel) = 0;
 
- /// What is wrong with the launch is a finding in the trace. What is wrong with the device throws.
+  /// What is wrong with the launch is a finding in the trace. What is wrong with the device throws.
   virtual Trace run(const LaunchRequest& request, const StageObserver& observe) = 0;
 };
 

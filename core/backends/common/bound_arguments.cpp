@@ -10,10 +10,13 @@ BoundArguments::BoundArguments(Driver& driver, DeviceProgram& program, const Lau
     const Parameter& parameter = argument.parameter;
     if (parameter.kind == ArgumentKind::Variable) {
       // The compiler drops a variable that is never used.
-      if (auto variable = program.variable(parameter.symbol, byte_count(argument))) bind(argument, std::move(variable));
+      if (auto variable = program.variable(parameter.symbol, byte_count(argument)))
+        bind(argument, std::move(variable));
       continue;
     }
-    const DeviceBuffer* buffer = parameter.kind == ArgumentKind::Buffer ? &bind(argument, driver.allocate(byte_count(argument), parameter.name)) : nullptr;
+    const DeviceBuffer* buffer = parameter.kind == ArgumentKind::Buffer
+                                     ? &bind(argument, driver.allocate(byte_count(argument), parameter.name))
+                                     : nullptr;
     if (parameter.struct_bytes > 0) {
       add_member(argument, buffer);
     } else if (buffer != nullptr) {
@@ -23,7 +26,8 @@ BoundArguments::BoundArguments(Driver& driver, DeviceProgram& program, const Lau
     } else if (driver.device().api == Api::OpenCl) {
       kernel_arguments_.emplace_back(LocalArgument{byte_count(argument)});
     } else {
-      const std::uint32_t& offset = local_offsets_.emplace_back(static_cast<std::uint32_t>(next_local_offset(local_bytes)));
+      const std::uint32_t& offset =
+          local_offsets_.emplace_back(static_cast<std::uint32_t>(next_local_offset(local_bytes)));
       local_bytes = offset + byte_count(argument);
       kernel_arguments_.emplace_back(std::as_bytes(std::span(&offset, 1)));
     }
@@ -32,7 +36,11 @@ BoundArguments::BoundArguments(Driver& driver, DeviceProgram& program, const Lau
 
 const DeviceBuffer& BoundArguments::bind(const Argument& argument, std::unique_ptr<DeviceBuffer> device) {
   const Parameter& parameter = argument.parameter;
-  Buffer host{.name = parameter.name, .type = parameter.type, .shape = argument.shape, .is_const = parameter.is_const, .contents = initial_contents(argument)};
+  Buffer host{.name = parameter.name,
+              .type = parameter.type,
+              .shape = argument.shape,
+              .is_const = parameter.is_const,
+              .contents = initial_contents(argument)};
   // Also where a copy follows: OpenCL allocates at first use, which must not count as copying.
   device->set_all_bits();
   if (argument.fill) {
@@ -46,9 +54,11 @@ const DeviceBuffer& BoundArguments::bind(const Argument& argument, std::unique_p
 
 void BoundArguments::add_member(const Argument& argument, const DeviceBuffer* buffer) {
   const Parameter& parameter = argument.parameter;
-  if (kernel_arguments_.size() == parameter.position) kernel_arguments_.emplace_back(StructArgument{.bytes = Bytes(parameter.struct_bytes)});
+  if (kernel_arguments_.size() == parameter.position)
+    kernel_arguments_.emplace_back(StructArgument{.bytes = Bytes(parameter.struct_bytes)});
   auto& whole = std::get<StructArgument>(kernel_arguments_.back());
-  if (parameter.offset + (buffer != nullptr ? sizeof(std::uint64_t) : argument.bytes.size()) > whole.bytes.size()) {
+  if (parameter.offset + (buffer != nullptr ? sizeof(std::uint64_t) : argument.bytes.size()) >
+      whole.bytes.size()) {
     throw Error("{} lies outside its struct.", parameter.name);
   }
   if (buffer != nullptr) {

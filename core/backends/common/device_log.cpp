@@ -26,7 +26,8 @@ void start_times_at_zero(ThreadLog& log) {
 
 DeviceLog::DeviceLog(Driver& driver, const LaunchConfig& launch)
     : launch_(launch),
-      runs_ptx_(driver.runs_ptx()), simulated_(is_simulator(driver.device())),
+      runs_ptx_(driver.runs_ptx()),
+      simulated_(is_simulator(driver.device())),
       block_stride_(logged_block_stride(launch)),
       block_count_(divide_rounding_up(volume(launch.grid), block_stride_)) {
   const DeviceLogHeader header{.block_stride = block_stride_,
@@ -71,7 +72,8 @@ ThreadLog DeviceLog::collect() const {
   buffer_->read(record_offset(block_count_ * per_block), std::as_writable_bytes(std::span(turns)));
 
   ThreadLog log{.has_warps = runs_ptx_,
-                .has_sms = runs_ptx_ && !simulated_, .has_times = runs_ptx_ && !simulated_,
+                .has_sms = runs_ptx_ && !simulated_,
+                .has_times = runs_ptx_ && !simulated_,
                 .clock_step_ns = header.clock_step_ns,
                 .block_stride = block_stride_};
   log.blocks.reserve(block_count_);

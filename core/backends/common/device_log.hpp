@@ -47,7 +47,7 @@ class DeviceLog {
 
   LaunchConfig launch_;
   bool runs_ptx_;
- bool simulated_;
+  bool simulated_;
   std::uint64_t block_stride_;
   std::uint64_t block_count_;
   std::unique_ptr<DeviceBuffer> buffer_;

@@ -33,7 +33,8 @@ struct LocalArgument {
   std::uint64_t bytes = 0;
 };
 
-using KernelArgument = std::variant<const DeviceBuffer*, std::span<const std::byte>, StructArgument, LocalArgument>;
+using KernelArgument =
+    std::variant<const DeviceBuffer*, std::span<const std::byte>, StructArgument, LocalArgument>;
 
 /// For the simulator. A real device runs every block, and is stopped by ending its worker.
 struct LaunchControl {
@@ -55,7 +56,8 @@ class DeviceProgram {
   DeviceProgram& operator=(const DeviceProgram&) = delete;
 
   /// Runs a kernel to its end. A refusal or a fault is a finding.
-  virtual LaunchOutcome launch(const std::string& kernel, const LaunchConfig& launch, std::span<const KernelArgument> arguments, const LaunchControl& control) = 0;
+  virtual LaunchOutcome launch(const std::string& kernel, const LaunchConfig& launch,
+                               std::span<const KernelArgument> arguments, const LaunchControl& control) = 0;
   /// The memory of a `__constant__` or `__device__` variable, or null if the program has none of that name.
   virtual std::unique_ptr<DeviceBuffer> variable(const std::string& symbol, std::uint64_t bytes) = 0;
   virtual std::optional<KernelResources> resources(const std::string& kernel) const = 0;
@@ -73,7 +75,7 @@ class Driver {
   /// Whether kernels can read their lane and, on real hardware, their SM and its clock.
   virtual bool runs_ptx() const = 0;
   virtual KernelInfo inspect(const ProgramSource& source, const std::string& kernel) = 0;
- virtual std::unique_ptr<DeviceProgram> compile(const ProgramSource& source,
+  virtual std::unique_ptr<DeviceProgram> compile(const ProgramSource& source,
                                                  std::span<const std::string> kernels) = 0;
   virtual std::unique_ptr<DeviceBuffer> allocate(std::uint64_t bytes, const std::string& name) = 0;
 };

@@ -18,11 +18,16 @@ ThreadLog simulated_log(const LaunchConfig& launch, std::uint64_t stride) {
   for (std::uint32_t local = 0; local < volume(launch.block); ++local) {
     const Index3 index = index_at(local, launch.block);
     const auto narrow = [](std::uint32_t value) { return static_cast<std::uint16_t>(value); };
-    seats.push_back({.x = narrow(index.x), .y = narrow(index.y), .z = narrow(index.z), .warp = narrow(local / kWarpSize), .lane = narrow(local % kWarpSize)});
+    seats.push_back({.x = narrow(index.x),
+                     .y = narrow(index.y),
+                     .z = narrow(index.z),
+                     .warp = narrow(local / kWarpSize),
+                     .lane = narrow(local % kWarpSize)});
   }
   log.threads.reserve(divide_rounding_up(volume(launch.grid), stride) * seats.size());
   for (std::uint64_t block = 0; block < volume(launch.grid); block += stride) {
-    log.blocks.push_back({.index = index_at(block, launch.grid), .start_order = static_cast<std::uint32_t>(log.blocks.size())});
+    log.blocks.push_back({.index = index_at(block, launch.grid),
+                          .start_order = static_cast<std::uint32_t>(log.blocks.size())});
     for (std::uint64_t id = block * seats.size(); ThreadRecord seat : seats) {
       seat.global_id = id++;
       log.threads.push_back(seat);
@@ -34,8 +39,10 @@ ThreadLog simulated_log(const LaunchConfig& launch, std::uint64_t stride) {
 Finding sampling_finding(const LaunchConfig& launch, std::uint64_t stride) {
   return {.kind = FindingKind::Sampled,
           .severity = Severity::Warning,
-          .message = fmt::format("The launch is too large to simulate whole. Only blocks 0, {}, {}… ran: {} of {}. What the others would write is missing.",
-                                 stride, 2 * stride, grouped(divide_rounding_up(volume(launch.grid), stride)), grouped(volume(launch.grid)))};
+          .message = fmt::format("The launch is too large to simulate whole. Only blocks 0, {}, {}… ran: {} "
+                                 "of {}. What the others would write is missing.",
+                                 stride, 2 * stride, grouped(divide_rounding_up(volume(launch.grid), stride)),
+                                 grouped(volume(launch.grid)))};
 }
 
 }  // namespace
@@ -80,13 +87,15 @@ void DriverBackend::execute(Trace& trace, const LaunchRequest& request, const St
     if (has_clock()) program.launch(kClockKernel, {}, std::span(arguments).last(1), {});
   }
 
-  const LaunchControl control{.timeout_seconds = request.timeout_seconds, .block_stride = simulated ? logged_block_stride(request.launch) : 1};
+  const LaunchControl control{.timeout_seconds = request.timeout_seconds,
+                              .block_stride = simulated ? logged_block_stride(request.launch) : 1};
   observe(Stage::Running);
   LaunchOutcome outcome = program.launch(request.kernel, request.launch, arguments, control);
   observe(Stage::Collecting);
   trace.findings = std::move(outcome.findings);
   trace.printed = std::move(outcome.printed);
-  if (control.block_stride > 1) trace.findings.push_back(sampling_finding(request.launch, control.block_stride));
+  if (control.block_stride > 1)
+    trace.findings.push_back(sampling_finding(request.launch, control.block_stride));
   if (first_error(trace) != nullptr) return;
 
   const double copy_out_ms = bound.copy_out();
@@ -96,7 +105,9 @@ void DriverBackend::execute(Trace& trace, const LaunchRequest& request, const St
   } else if (simulated) {
     trace.thread_log = simulated_log(request.launch, control.block_stride);
   }
-  if (!simulated) times.device = {.copy_in_ms = bound.copy_in_ms(), .kernel_ms = outcome.kernel_ms, .copy_out_ms = copy_out_ms};
+  if (!simulated)
+    times.device = {
+        .copy_in_ms = bound.copy_in_ms(), .kernel_ms = outcome.kernel_ms, .copy_out_ms = copy_out_ms};
   trace.times = times;
 }
 

@@ -12,8 +12,10 @@ class DriverBackend final : public Backend {
  public:
   explicit DriverBackend(std::unique_ptr<Driver> driver) : driver_(std::move(driver)) {}
 
-  KernelInfo inspect(const ProgramSource& source, const std::string& kernel) override { return driver_->inspect(source, kernel); }
- Trace run(const LaunchRequest& request, const StageObserver& observe) override;
+  KernelInfo inspect(const ProgramSource& source, const std::string& kernel) override {
+    return driver_->inspect(source, kernel);
+  }
+  Trace run(const LaunchRequest& request, const StageObserver& observe) override;
 
  private:
   struct CachedProgram {
@@ -25,7 +27,7 @@ class DriverBackend final : public Backend {
 
   DeviceProgram& program_for(const LaunchRequest& request, StepTimes& times);
   bool has_clock() const;
- void execute(Trace& trace, const LaunchRequest& request, const StageObserver& observe);
+  void execute(Trace& trace, const LaunchRequest& request, const StageObserver& observe);
 
   std::unique_ptr<Driver> driver_;
   std::deque<CachedProgram> programs_;

@@ -17,10 +17,12 @@ constexpr std::size_t kCapturedBytes = 8 * kMaxPrintedBytes;
 
 }  // namespace
 
-PrintedOutput::PrintedOutput() : file_(memfd_create("printf", MFD_CLOEXEC | MFD_ALLOW_SEALING)), saved_stdout_(dup(STDOUT_FILENO)) {
+PrintedOutput::PrintedOutput()
+    : file_(memfd_create("printf", MFD_CLOEXEC | MFD_ALLOW_SEALING)), saved_stdout_(dup(STDOUT_FILENO)) {
   std::fflush(stdout);
   // Sealed at its size, so that a kernel that prints without end cannot fill the machine's memory.
-  if (ftruncate(file_, kCapturedBytes) == 0 && fcntl(file_, F_ADD_SEALS, F_SEAL_GROW) == 0) dup2(file_, STDOUT_FILENO);
+  if (ftruncate(file_, kCapturedBytes) == 0 && fcntl(file_, F_ADD_SEALS, F_SEAL_GROW) == 0)
+    dup2(file_, STDOUT_FILENO);
 }
 
 PrintedOutput::~PrintedOutput() {
@@ -43,8 +45,11 @@ void PrintedOutput::collect_into(LaunchOutcome& outcome) const {
     if (kept <= kMaxPrintedBytes) outcome.printed.push_back(std::move(piece));
   }
   if (truncated) {
-    outcome.findings.push_back({.kind = FindingKind::OutputTruncated, .severity = Severity::Warning,
-                                .message = fmt::format("The kernel printed more than the limit of {}. The rest is left out.", byte_size_text(kMaxPrintedBytes))});
+    outcome.findings.push_back(
+        {.kind = FindingKind::OutputTruncated,
+         .severity = Severity::Warning,
+         .message = fmt::format("The kernel printed more than the limit of {}. The rest is left out.",
+                                byte_size_text(kMaxPrintedBytes))});
   }
 }
 

@@ -21,8 +21,11 @@ class CudaBuffer final : public DeviceBuffer {
     cuda.check(cuda.cuMemAlloc(&address_, bytes), fmt::format("allocate {} bytes", bytes));
   }
   /// Memory that a module owns.
-  CudaBuffer(const CudaApi& cuda, std::uint64_t bytes, CUdeviceptr address) : cuda_(cuda), bytes_(bytes), address_(address), owned_(false) {}
-  ~CudaBuffer() override { if (owned_) cuda_.cuMemFree(address_); }
+  CudaBuffer(const CudaApi& cuda, std::uint64_t bytes, CUdeviceptr address)
+      : cuda_(cuda), bytes_(bytes), address_(address), owned_(false) {}
+  ~CudaBuffer() override {
+    if (owned_) cuda_.cuMemFree(address_);
+  }
 
   void set_all_bits() override {
     cuda_.check(cuda_.cuMemsetD8(address_, 0xFF, bytes_), "fill a buffer");
@@ -58,7 +61,9 @@ Finding fault_finding(const CudaApi& cuda, CUresult result) {
     finding.kind = FindingKind::AssertionFailed;
     cause = "failed an assertion";
   }
-  finding.message = fmt::format("A thread {}. CUDA reports: {}. The simulator, sim, can name the thread and the line.", cause, cuda.describe(result));
+  finding.message =
+      fmt::format("A thread {}. CUDA reports: {}. The simulator, sim, can name the thread and the line.",
+                  cause, cuda.describe(result));
   return finding;
 }
 
@@ -73,19 +78,25 @@ class CudaProgram final : public DeviceProgram {
     }
   }
 
-  LaunchOutcome launch(const std::string& kernel, const LaunchConfig& launch, std::span<const KernelArgument> arguments, const LaunchControl& /*control*/) override {
+  LaunchOutcome launch(const std::string& kernel, const LaunchConfig& launch,
+                       std::span<const KernelArgument> arguments, const LaunchControl& /*control*/) override {
     CUfunction function = functions_.at(kernel);
     std::deque<Bytes> values;
     std::vector<void*> addresses;
-    for (const KernelArgument& argument : arguments) addresses.push_back(values.emplace_back(bytes_of(argument)).data());
+    for (const KernelArgument& argument : arguments)
+      addresses.push_back(values.emplace_back(bytes_of(argument)).data());
     const PrintedOutput printed;
     // Above 48 KiB a kernel gets dynamic shared memory only by asking first.
-    CUresult result = cuda_.cuFuncSetAttribute(function, CU_FUNC_ATTRIBUTE_MAX_DYNAMIC_SHARED_SIZE_BYTES, static_cast<int>(launch.shared_bytes));
+    CUresult result = cuda_.cuFuncSetAttribute(function, CU_FUNC_ATTRIBUTE_MAX_DYNAMIC_SHARED_SIZE_BYTES,
+                                               static_cast<int>(launch.shared_bytes));
     cuda_.check(cuda_.cuEventRecord(started_.get(), nullptr), "start its timer");
     if (result == CUDA_SUCCESS) {
-      result = cuda_.cuLaunchKernel(function, launch.grid.x, launch.grid.y, launch.grid.z, launch.block.x, launch.block.y, launch.block.z, launch.shared_bytes, nullptr, addresses.data(), nullptr);
+      result = cuda_.cuLaunchKernel(function, launch.grid.x, launch.grid.y, launch.grid.z, launch.block.x,
+                                    launch.block.y, launch.block.z, launch.shared_bytes, nullptr,
+                                    addresses.data(), nullptr);
     }
-    if (result == CUDA_ERROR_INVALID_VALUE || result == CUDA_ERROR_LAUNCH_OUT_OF_RESOURCES) return {.findings = {refusal(function, result)}};
+    if (result == CUDA_ERROR_INVALID_VALUE || result == CUDA_ERROR_LAUNCH_OUT_OF_RESOURCES)
+      return {.findings = {refusal(function, result)}};
     cuda_.check(result, "launch " + kernel);
 
     LaunchOutcome outcome;
@@ -105,7 +116,9 @@ class CudaProgram final : public DeviceProgram {
   std::unique_ptr<DeviceBuffer> variable(const std::string& symbol, std::uint64_t bytes) override {
     CUdeviceptr address = 0;
     std::size_t size = 0;
-    if (cuda_.cuModuleGetGlobal(&address, &size, module_.get(), symbol.c_str()) != CUDA_SUCCESS || size != bytes) return {};
+    if (cuda_.cuModuleGetGlobal(&address, &size, module_.get(), symbol.c_str()) != CUDA_SUCCESS ||
+        size != bytes)
+      return {};
     return std::make_unique<CudaBuffer>(cuda_, bytes, address);
   }
 
@@ -129,19 +142,26 @@ class CudaProgram final : public DeviceProgram {
   }
 
   static Bytes bytes_of(const KernelArgument& argument) {
-    if (const auto* value = std::get_if<std::span<const std::byte>>(&argument)) return {value->begin(), value->end()};
+    if (const auto* value = std::get_if<std::span<const std::byte>>(&argument))
+      return {value->begin(), value->end()};
     const auto* pointer = std::get_if<const DeviceBuffer*>(&argument);
-    StructArgument whole = pointer != nullptr ? StructArgument{Bytes(sizeof(CUdeviceptr)), {{0, *pointer}}} : std::get<StructArgument>(argument);
+    StructArgument whole = pointer != nullptr ? StructArgument{Bytes(sizeof(CUdeviceptr)), {{0, *pointer}}}
+                                              : std::get<StructArgument>(argument);
     for (const auto& [offset, buffer] : whole.pointers) {
-      std::memcpy(&whole.bytes[offset], &dynamic_cast<const CudaBuffer&>(*buffer).address(), sizeof(CUdeviceptr));
+      std::memcpy(&whole.bytes[offset], &dynamic_cast<const CudaBuffer&>(*buffer).address(),
+                  sizeof(CUdeviceptr));
     }
     return whole.bytes;
   }
 
   Finding refusal(CUfunction function, CUresult result) const {
     return {.kind = FindingKind::InvalidLaunch,
-            .message = fmt::format("CUDA refused the launch: {}. This kernel allows {} threads per block, with {} registers each, and has {} bytes of static shared memory.",
-          cuda_.describe(result), attribute(function, CU_FUNC_ATTRIBUTE_MAX_THREADS_PER_BLOCK), attribute(function, CU_FUNC_ATTRIBUTE_NUM_REGS), attribute(function, CU_FUNC_ATTRIBUTE_SHARED_SIZE_BYTES))};
+            .message = fmt::format("CUDA refused the launch: {}. This kernel allows {} threads per block, "
+                                   "with {} registers each, and has {} bytes of static shared memory.",
+                                   cuda_.describe(result),
+                                   attribute(function, CU_FUNC_ATTRIBUTE_MAX_THREADS_PER_BLOCK),
+                                   attribute(function, CU_FUNC_ATTRIBUTE_NUM_REGS),
+                                   attribute(function, CU_FUNC_ATTRIBUTE_SHARED_SIZE_BYTES))};
   }
 
   std::uint32_t attribute(CUfunction function, CUfunction_attribute which) const {
@@ -159,7 +179,9 @@ class CudaProgram final : public DeviceProgram {
 
 class CudaDriver final : public Driver {
  public:
-  explicit CudaDriver(int ordinal) : spec_(describe_cuda_device(cuda_, ordinal)), compiler_(spec_.compute_capability.value(), CompileFor::Gpu) {
+  explicit CudaDriver(int ordinal)
+      : spec_(describe_cuda_device(cuda_, ordinal)),
+        compiler_(spec_.compute_capability.value(), CompileFor::Gpu) {
     cuda_.check(cuda_.cuDeviceGet(&device_, ordinal), "open the GPU");
     CUcontext context = nullptr;
     cuda_.check(cuda_.cuDevicePrimaryCtxRetain(&context, device_), "create a context");
@@ -169,11 +191,12 @@ class CudaDriver final : public Driver {
 
   const DeviceSpec& device() const override { return spec_; }
   bool runs_ptx() const override { return true; }
- KernelInfo inspect(const ProgramSource& source, const std::string& kernel) override { return compiler_.inspect(source, kernel); }
+  KernelInfo inspect(const ProgramSource& source, const std::string& kernel) override {
+    return compiler_.inspect(source, kernel);
+  }
 
   std::unique_ptr<DeviceProgram> compile(const ProgramSource& source,
                                          std::span<const std::string> kernels) override {
-    
     return std::make_unique<CudaProgram>(cuda_, compiler_.compile(source, kernels), kernels);
   }
 
@@ -184,7 +207,7 @@ class CudaDriver final : public Driver {
  private:
   CudaApi cuda_;
   DeviceSpec spec_;
- KernelCompiler compiler_;
+  KernelCompiler compiler_;
   CUdevice device_ = 0;
 };
 

@@ -68,7 +68,8 @@ class OpenClProgram final : public DeviceProgram {
     }
   }
 
-  LaunchOutcome launch(const std::string& name, const LaunchConfig& launch, std::span<const KernelArgument> arguments, const LaunchControl& /*control*/) override {
+  LaunchOutcome launch(const std::string& name, const LaunchConfig& launch,
+                       std::span<const KernelArgument> arguments, const LaunchControl& /*control*/) override {
     cl_kernel kernel = kernels_.at(name).get();
     for (cl_uint i = 0; i < arguments.size(); ++i) set_argument(kernel, i, arguments[i]);
     const std::array<std::size_t, 3> local{launch.block.x, launch.block.y, launch.block.z};
@@ -76,7 +77,7 @@ class OpenClProgram final : public DeviceProgram {
                                             local[2] * launch.grid.z};
     const auto dimensions = static_cast<cl_uint>(std::max(rank(launch.grid), rank(launch.block)));
     const PrintedOutput printed;
- cl_event event = nullptr;
+    cl_event event = nullptr;
     const cl_int status = clEnqueueNDRangeKernel(queue_, kernel, dimensions, nullptr, global.data(),
                                                  local.data(), 0, nullptr, &event);
     const OwnedCl<cl_event> owner(event, clReleaseEvent);
@@ -84,11 +85,18 @@ class OpenClProgram final : public DeviceProgram {
         status == CL_INVALID_GLOBAL_WORK_SIZE || status == CL_OUT_OF_RESOURCES) {
       std::size_t most = 0;
       clGetKernelWorkGroupInfo(kernel, nullptr, CL_KERNEL_WORK_GROUP_SIZE, sizeof most, &most, nullptr);
-      return {.findings = {{.kind = FindingKind::InvalidLaunch, .message = fmt::format("OpenCL refused the launch: {}. This kernel allows {} work-items per work-group.", opencl_error_name(status), most)}}};
+      return {
+          .findings = {{.kind = FindingKind::InvalidLaunch,
+                        .message = fmt::format(
+                            "OpenCL refused the launch: {}. This kernel allows {} work-items per work-group.",
+                            opencl_error_name(status), most)}}};
     }
     check_opencl(status, "launch " + name);
     if (const cl_int ended = clWaitForEvents(1, &event); ended != CL_SUCCESS) {
-      return {.findings = {{.kind = FindingKind::DeviceFault, .message = fmt::format("The kernel faulted ({}), as a wild pointer makes it. The simulator, sim, can name the thread and the line.", opencl_error_name(ended))}}};
+      return {.findings = {{.kind = FindingKind::DeviceFault,
+                            .message = fmt::format("The kernel faulted ({}), as a wild pointer makes it. The "
+                                                   "simulator, sim, can name the thread and the line.",
+                                                   opencl_error_name(ended))}}};
     }
     // Some drivers write what was printed only now.
     clFinish(queue_);
@@ -100,7 +108,9 @@ class OpenClProgram final : public DeviceProgram {
   }
 
   /// OpenCL 1.2 has no variables that the host can reach.
-  std::unique_ptr<DeviceBuffer> variable(const std::string& /*symbol*/, std::uint64_t /*bytes*/) override { return {}; }
+  std::unique_ptr<DeviceBuffer> variable(const std::string& /*symbol*/, std::uint64_t /*bytes*/) override {
+    return {};
+  }
 
   /// OpenCL has no query for a kernel's registers.
   std::optional<KernelResources> resources(const std::string& /*kernel*/) const override { return {}; }
@@ -114,9 +124,11 @@ class OpenClProgram final : public DeviceProgram {
     } else if (const auto* local = std::get_if<LocalArgument>(&argument)) {
       status = clSetKernelArg(kernel, position, local->bytes, nullptr);
     } else if (const auto* whole = std::get_if<StructArgument>(&argument)) {
-      if (!whole->pointers.empty()) throw Error("OpenCL cannot pass a pointer inside a struct, as argument {} has.", position + 1);
+      if (!whole->pointers.empty())
+        throw Error("OpenCL cannot pass a pointer inside a struct, as argument {} has.", position + 1);
       status = clSetKernelArg(kernel, position, whole->bytes.size(), whole->bytes.data());
-    } else { const auto bytes = std::get<std::span<const std::byte>>(argument);
+    } else {
+      const auto bytes = std::get<std::span<const std::byte>>(argument);
       status = clSetKernelArg(kernel, position, bytes.size(), bytes.data());
     }
     check_opencl(status, fmt::format("pass argument {}", position + 1));
@@ -148,7 +160,8 @@ class OpenClDriver final : public Driver {
   const DeviceSpec& device() const override { return device_.spec; }
   bool runs_ptx() const override { return device_.spec.compute_capability.has_value(); }
 
-  /// OpenCL's own queries name a typedef without resolving it, and give no struct's layout. So NVRTC is asked.
+  /// OpenCL's own queries name a typedef without resolving it, and give no struct's layout. So NVRTC is
+  /// asked.
   KernelInfo inspect(const ProgramSource& source, const std::string& kernel) override {
     if (!signatures_) signatures_.emplace(ComputeCapability{8, 0}, CompileFor::SignatureOnly);
     KernelInfo info = signatures_->inspect(source, kernel);
@@ -184,7 +197,8 @@ class OpenClDriver final : public Driver {
   OpenClDevice device_;
   OwnedCl<cl_context> context_;
   OwnedCl<cl_command_queue> queue_;
- std::optional<KernelCompiler> signatures_; };
+  std::optional<KernelCompiler> signatures_;
+};
 
 }  // namespace
 

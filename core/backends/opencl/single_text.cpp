@@ -10,7 +10,8 @@ namespace warpglass {
 namespace {
 
 /// Each header goes in once, which also ends a cycle of them.
-void append_file(std::string& text, const ProgramSource& source, const SourceFile& file, std::set<std::string>& included) {
+void append_file(std::string& text, const ProgramSource& source, const SourceFile& file,
+                 std::set<std::string>& included) {
   text += fmt::format("#line 1 {:?}\n", file.name);
   const char* copied = file.text.data();
   for (const Include& include : includes_of(file)) {

@@ -13,7 +13,8 @@ namespace {
 /// Shares its bytes, so that a program can keep a variable's for the next launch.
 class HostBuffer final : public DeviceBuffer {
  public:
-  HostBuffer(std::string name, std::shared_ptr<Bytes> bytes) : name_(std::move(name)), bytes_(std::move(bytes)) {}
+  HostBuffer(std::string name, std::shared_ptr<Bytes> bytes)
+      : name_(std::move(name)), bytes_(std::move(bytes)) {}
 
   void set_all_bits() override { std::ranges::fill(*bytes_, std::byte{0xFF}); }
   void write(std::span<const std::byte> bytes) override { std::ranges::copy(bytes, bytes_->begin()); }
@@ -28,31 +29,42 @@ class HostBuffer final : public DeviceBuffer {
 };
 
 SimulatedArgument simulated(const KernelArgument& argument) {
-  const auto buffer_of = [](const DeviceBuffer* buffer) { return dynamic_cast<const HostBuffer&>(*buffer).simulated(); };
+  const auto buffer_of = [](const DeviceBuffer* buffer) {
+    return dynamic_cast<const HostBuffer&>(*buffer).simulated();
+  };
   if (const auto* buffer = std::get_if<const DeviceBuffer*>(&argument)) return buffer_of(*buffer);
   if (const auto* bytes = std::get_if<std::span<const std::byte>>(&argument)) return *bytes;
   const auto& composite = std::get<StructArgument>(argument);
   SimulatedStruct result{.bytes = composite.bytes};
-  for (const auto& [offset, buffer] : composite.pointers) result.pointers.emplace_back(offset, buffer_of(buffer));
+  for (const auto& [offset, buffer] : composite.pointers)
+    result.pointers.emplace_back(offset, buffer_of(buffer));
   return result;
 }
 
 class SimulatorProgram final : public DeviceProgram {
  public:
-  SimulatorProgram(const CompiledCuda& compiled, std::span<const std::string> kernels) : program_(compiled.ptx), resources_(compiled.resources) {
+  SimulatorProgram(const CompiledCuda& compiled, std::span<const std::string> kernels)
+      : program_(compiled.ptx), resources_(compiled.resources) {
     for (std::size_t i = 0; i < kernels.size(); ++i) symbols_[kernels[i]] = compiled.symbols[i];
   }
 
-  LaunchOutcome launch(const std::string& kernel, const LaunchConfig& launch, std::span<const KernelArgument> arguments, const LaunchControl& control) override {
-    SimulatedLaunch request{.symbol = symbols_.at(kernel), .launch = launch, .block_stride = control.block_stride, .timeout_seconds = control.timeout_seconds};
+  LaunchOutcome launch(const std::string& kernel, const LaunchConfig& launch,
+                       std::span<const KernelArgument> arguments, const LaunchControl& control) override {
+    SimulatedLaunch request{.symbol = symbols_.at(kernel),
+                            .launch = launch,
+                            .block_stride = control.block_stride,
+                            .timeout_seconds = control.timeout_seconds};
     for (const KernelArgument& argument : arguments) request.arguments.push_back(simulated(argument));
     const auto variables = std::exchange(variables_, {});
-    for (const auto& [symbol, bytes] : variables) request.variables.push_back({.name = symbol, .bytes = *bytes});
+    for (const auto& [symbol, bytes] : variables)
+      request.variables.push_back({.name = symbol, .bytes = *bytes});
     SimulationOutcome outcome = program_.run(request);
     return {.findings = std::move(outcome.findings), .printed = std::move(outcome.printed)};
   }
 
-  std::optional<KernelResources> resources(const std::string& /*kernel*/) const override { return resources_; }
+  std::optional<KernelResources> resources(const std::string& /*kernel*/) const override {
+    return resources_;
+  }
 
   std::unique_ptr<DeviceBuffer> variable(const std::string& symbol, std::uint64_t bytes) override {
     return std::make_unique<HostBuffer>(symbol, variables_[symbol] = std::make_shared<Bytes>(bytes));
@@ -67,13 +79,17 @@ class SimulatorProgram final : public DeviceProgram {
 
 class SimulatorDriver final : public Driver {
  public:
-  explicit SimulatorDriver(DeviceSpec spec) : spec_(std::move(spec)), compiler_(spec_.compute_capability.value(), CompileFor::Simulator) {}
+  explicit SimulatorDriver(DeviceSpec spec)
+      : spec_(std::move(spec)), compiler_(spec_.compute_capability.value(), CompileFor::Simulator) {}
 
   const DeviceSpec& device() const override { return spec_; }
   bool runs_ptx() const override { return true; }
-  KernelInfo inspect(const ProgramSource& source, const std::string& kernel) override { return compiler_.inspect(source, kernel); }
+  KernelInfo inspect(const ProgramSource& source, const std::string& kernel) override {
+    return compiler_.inspect(source, kernel);
+  }
 
-  std::unique_ptr<DeviceProgram> compile(const ProgramSource& source, std::span<const std::string> kernels) override {
+  std::unique_ptr<DeviceProgram> compile(const ProgramSource& source,
+                                         std::span<const std::string> kernels) override {
     return std::make_unique<SimulatorProgram>(compiler_.compile(source, kernels), kernels);
   }
 

@@ -1,0 +1,48 @@
+#pragma once
+
+#include "app/documents/document.hpp"
+#include "app/documents/recent_files.hpp"
+#include "app/session/session.hpp"
+
+namespace warpglass {
+
+/// The user's file, kept in step with the session's launch.
+class OpenDocument {
+ public:
+  OpenDocument(Session& session, const std::filesystem::path& state_folder);
+
+  Document& document() { return document_; }
+  const RecentFiles& recent() const { return recent_; }
+  /// Counts the documents that have been open, so that a view can tell when it is another.
+  std::uint64_t generation() const { return generation_; }
+
+  /// Throws, leaving the present document, if the file cannot be read.
+  void open(const std::filesystem::path& path);
+  void start_new(Api language);
+  void save_as(const std::filesystem::path& path);
+
+  /// Makes this document the session's launch, keeping what the user stated for it.
+  void run();
+  /// The text has changed. It runs after a pause in the typing.
+  void note_edit() { since_edit_.emplace(); }
+  bool is_waiting_for_pause() const { return since_edit_.has_value(); }
+  /// Runs an edit that has had its pause, or a version that another editor saved. True if anything changed.
+  bool update();
+
+  /// Why the text could not be handed to the session, or empty.
+  const std::string& problem() const { return problem_; }
+
+ private:
+  void replace(Document document);
+
+  Session& session_;
+  std::filesystem::path state_folder_;
+  Document document_;
+  RecentFiles recent_;
+  std::uint64_t generation_ = 0;
+  bool is_new_to_session_ = true;
+  std::optional<Stopwatch> since_edit_;
+  std::string problem_;
+};
+
+}  // namespace warpglass

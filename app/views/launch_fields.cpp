@@ -1,0 +1,35 @@
+#include "app/views/launch_fields.hpp"
+
+#include "app/widgets/controls.hpp"
+#include "app/widgets/number_field.hpp"
+#include "core/model/text.hpp"
+
+namespace warpglass {
+
+bool extent_fields(Ui& ui, std::string_view title, Rect row, Dim3& extent, std::size_t axes,
+                   std::string& error) {
+  bool changed = false;
+  for (std::size_t i = 0; i < axes; ++i) {
+    const std::string axis(1, axis_name(kAxes.at(i)));
+    changed |= number_field(
+        ui,
+        {.name = lowercase(title) + "." + axis, .title = fmt::format("{} {}", title, axis), .prefix = axis},
+        row.column(i, kAxes.size(), ui.em(0.25F)), extent[kAxes.at(i)], error);
+  }
+  return changed;
+}
+
+void draw_shape_fields(Ui& ui, LaunchForm& form, const LaunchConfig& launch, std::size_t axes, Rect& box,
+                       std::string& error) {
+  const auto fields = [&](std::string_view title, Dim3& extent) {
+    Rect row = box.cut_top(ui.em(kControlHeight), ui.em(kFieldRowGap));
+    ui.text(row.cut_left(ui.em(kFieldNameWidth)), title, {.colour = ui.theme().muted_text});
+    return extent_fields(ui, title, row, extent, axes, error);
+  };
+  LaunchConfig edited = launch;
+  if (fields("Grid", edited.grid)) stop_following_data(form, launch);
+  fields("Block", edited.block);
+  set_launch(form, launch, edited);
+}
+
+}  // namespace warpglass

@@ -1,0 +1,19 @@
+#pragma once
+
+#include "app/session/session.hpp"
+#include "app/widgets/ui.hpp"
+
+namespace warpglass {
+
+inline constexpr float kFieldRowGap = 0.2F;
+inline constexpr float kFieldNameWidth = 3.4F;
+
+/// Number fields for the first `axes` axes of `extent`. True if the user set one.
+bool extent_fields(Ui& ui, std::string_view title, Rect row, Dim3& extent, std::size_t axes,
+                   std::string& error);
+
+/// The grid's and the block's rows, cut off the top of `box`. `launch` is what the form comes to.
+void draw_shape_fields(Ui& ui, LaunchForm& form, const LaunchConfig& launch, std::size_t axes, Rect& box,
+                       std::string& error);
+
+}  // namespace warpglass
