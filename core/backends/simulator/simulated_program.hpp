@@ -24,6 +24,8 @@ struct SimulatedLaunch {
   std::vector<SimulatedBuffer> variables;  ///< Copied in before the launch, and back after it.
   std::uint64_t block_stride = 1;          ///< Blocks 0, stride, 2 × stride… run.
   double timeout_seconds = kDefaultTimeoutSeconds;
+  std::uint32_t sm_count = 1;  ///< A block's `%smid` is its number modulo this.
+  std::uint32_t cores = 0;     ///< How many host threads it may use; 0 for all. The result is the same.
 };
 
 struct SimulationOutcome {
@@ -36,13 +38,15 @@ struct SimulationOutcome {
 /// PTX, decoded once and run a warp at a time on the CPU.
 class SimulatedProgram {
  public:
-  /// Throws if `ptx` cannot be parsed.
-  explicit SimulatedProgram(std::string_view ptx);
+  /// Throws if `ptx` cannot be parsed. Findings give lines of the source file named `main_file`; by default,
+  /// of the file that holds the first kernel.
+  explicit SimulatedProgram(std::string_view ptx, std::string_view main_file = {});
   ~SimulatedProgram();
   SimulatedProgram(const SimulatedProgram&) = delete;
   SimulatedProgram& operator=(const SimulatedProgram&) = delete;
 
   /// Throws, naming it and its source line, if the kernel can reach an instruction that is not supported.
+  /// Also throws if the arguments do not fit the kernel, or the kernel passes one of limits.hpp.
   SimulationOutcome run(const SimulatedLaunch& launch);
 
  private:

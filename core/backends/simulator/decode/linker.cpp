@@ -1,0 +1,158 @@
+#include "core/backends/simulator/decode/linker.hpp"
+
+#include <cxxabi.h>
+
+#include <algorithm>
+#include <cstdlib>
+#include <memory>
+
+#include "core/backends/simulator/decode/routine_builder.hpp"
+#include "core/backends/simulator/limits.hpp"
+#include "core/model/error.hpp"
+#include "core/model/text.hpp"
+
+namespace warpglass::sim {
+
+Kernel link_kernel(const ptx::Module& module, const std::string& symbol) {
+  const auto found = std::ranges::find(module.functions, symbol, &ptx::Function::name);
+  if (found == module.functions.end() || !found->is_kernel || !found->has_body) {
+    throw Error("The program has no kernel named {}.", symbol);
+  }
+  return Linker(module, found - module.functions.begin()).link();
+}
+
+std::string source_name(const std::string& symbol) {
+  if (!symbol.starts_with("_Z")) return symbol;
+  const std::unique_ptr<char, void (*)(void*)> demangled(
+      abi::__cxa_demangle(symbol.c_str(), nullptr, nullptr, nullptr), std::free);
+  if (!demangled) return symbol;
+  // The last word outside all brackets.
+  std::string name;
+  int depth = 0;
+  bool starts_word = false;
+  for (const char c : std::string_view(demangled.get())) {
+    if (c == '(' || c == '<') {
+      ++depth;
+    } else if (c == ')' || c == '>') {
+      --depth;
+    } else if (depth == 0 && (c == ':' || c == ' ')) {
+      starts_word = true;
+    } else if (depth == 0) {
+      if (std::exchange(starts_word, false)) name.clear();
+      name += c;
+    }
+  }
+  return name.empty() || name == "const" ? demangled.get() : name;
+}
+
+Bits literal_bits(const ptx::Operand& literal, Type type) {
+  using Kind = ptx::Operand::Kind;
+  if (type == Type::Pred) return literal.bits != 0 ? 1 : 0;
+  const bool converts = (type == Type::F32 && literal.kind != Kind::Float32) ||
+                        (type == Type::F64 && literal.kind != Kind::Float64);
+  if (!converts) return literal.bits;
+  auto value = static_cast<double>(static_cast<std::int64_t>(literal.bits));
+  if (literal.kind == Kind::Float64) value = std::bit_cast<double>(literal.bits);
+  if (literal.kind == Kind::Float32) value = std::bit_cast<float>(static_cast<std::uint32_t>(literal.bits));
+  return type == Type::F64 ? std::bit_cast<Bits>(value)
+                           : std::bit_cast<std::uint32_t>(static_cast<float>(value));
+}
+
+Extent allocate(const ptx::Variable& variable, std::uint32_t& used, std::uint64_t limit,
+                std::string_view owner, std::string_view memory) {
+  const std::uint64_t offset = divide_rounding_up(used, variable.alignment) * variable.alignment;
+  if (offset + variable.bytes() > limit) {
+    throw Error("{} needs more {} than the simulator's limit of {}.", owner, memory, byte_size_text(limit));
+  }
+  used = static_cast<std::uint32_t>(offset + variable.bytes());
+  return {static_cast<std::uint32_t>(offset), static_cast<std::uint32_t>(variable.bytes())};
+}
+
+Linker::Linker(const ptx::Module& module, std::size_t entry)
+    : module_(module), is_required_(module.functions.size()) {
+  kernel_.entry = entry;
+  kernel_.routines.resize(module.functions.size());
+  kernel_.shared.push_back({.name = "(dynamic)"});
+  for (std::size_t i = 0; i < module.functions.size(); ++i) functions_[module.functions[i].name] = i;
+  for (std::size_t i = 0; i < module.variables.size(); ++i) variables_[module.variables[i].name] = i;
+  constant(0);
+}
+
+Kernel Linker::link() {
+  require(kernel_.entry);
+  while (!pending_.empty()) {
+    const std::size_t function = pending_.back();
+    pending_.pop_back();
+    kernel_.routines[function] = RoutineBuilder(*this, module_.functions[function]).build();
+  }
+  kernel_.shared.front().extent.offset = kernel_.static_shared_bytes;
+  return std::move(kernel_);
+}
+
+Slot Linker::constant(Bits value) {
+  const auto [entry, is_new] =
+      constants_.try_emplace(value, kConstantSlot + static_cast<Slot>(constants_.size()));
+  if (is_new) kernel_.constants.emplace_back().fill(value);
+  return entry->second;
+}
+
+Placement Linker::place_kernel_parameter(const ptx::Variable& parameter) {
+  kernel_.parameters.push_back(
+      allocate(parameter, kernel_.parameter_bytes, kMaxParameterBytes, "The kernel", "room for parameters"));
+  return {.address = allocation_address(0) + kernel_.parameters.back().offset};
+}
+
+Placement Linker::place_shared(const ptx::Variable& variable) {
+  const auto [entry, is_new] = shared_addresses_.try_emplace(&variable, shared_address(0, 0));
+  if (is_new && variable.elements == 0) {
+    kernel_.shared.front().name = source_name(variable.name);
+  } else if (is_new) {
+    if (kernel_.shared.size() > kMaxSharedVariables) {
+      throw Error("The kernel has more shared variables than the simulator's limit of {}.",
+                  kMaxSharedVariables);
+    }
+    const Extent extent =
+        allocate(variable, kernel_.static_shared_bytes, kMaxSharedBytes, "The kernel", "shared memory");
+    entry->second = shared_address(kernel_.shared.size(), extent.offset);
+    kernel_.shared.push_back({source_name(variable.name), extent});
+  }
+  return {.space = Space::Shared, .address = entry->second};
+}
+
+std::optional<Placement> Linker::find_global(const std::string& name) {
+  if (const auto function = find_function(name)) return Placement{.address = function_address(*function)};
+  const auto found = variables_.find(name);
+  if (found == variables_.end()) return std::nullopt;
+  const ptx::Variable& variable = module_.variables[found->second];
+  if (variable.space == Space::Shared) return place_shared(variable);
+  return Placement{.address = variable_address(found->second)};
+}
+
+std::optional<std::size_t> Linker::find_function(const std::string& name) const {
+  const auto found = functions_.find(name);
+  return found == functions_.end() ? std::nullopt : std::optional(found->second);
+}
+
+void Linker::require(std::size_t function) {
+  if (is_required_[function]) return;
+  is_required_[function] = true;
+  pending_.push_back(function);
+}
+
+void Linker::require_indirect_targets() {
+  if (std::exchange(has_indirect_calls_, true)) return;
+  const auto note = [this](const ptx::Operand& operand) {
+    const auto index = find_function(operand.name);
+    if (index && module_.functions[*index].has_body && !module_.functions[*index].is_kernel) require(*index);
+  };
+  for (const ptx::Variable& variable : module_.variables) {
+    for (const ptx::InitialValue& initial : variable.initial) note(initial.value);
+  }
+  for (const ptx::Function& function : module_.functions) {
+    for (const ptx::Instruction& instruction : function.instructions) {
+      if (instruction.opcode != "call") std::ranges::for_each(instruction.operands, note);
+    }
+  }
+}
+
+}  // namespace warpglass::sim

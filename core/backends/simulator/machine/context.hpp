@@ -1,0 +1,97 @@
+#pragma once
+
+#include <atomic>
+#include <chrono>
+
+#include "core/backends/simulator/machine/kernel.hpp"
+#include "core/backends/simulator/simulated_program.hpp"
+
+namespace warpglass::sim {
+
+class GlobalMemory;
+class PrintLog;
+
+/// One call of a function by some lanes of a warp.
+struct Frame {
+  const Routine* routine = nullptr;
+  Frame* caller = nullptr;
+  std::uint32_t call_pc = 0;  ///< In the caller.
+  std::uint32_t depth = 0;
+  std::uint64_t local_bytes = 0;  ///< For each thread, the callers' included.
+  Mask lanes = 0;                 ///< Those that have not left it.
+  std::vector<Lanes> registers;
+  std::array<std::vector<std::byte>, 2> areas;  ///< By `FrameArea`, lane after lane.
+
+  std::byte* parameter(unsigned lane, Extent extent) {
+    return areas[1].data() + std::size_t{lane} * routine->area_bytes[1] + extent.offset;
+  }
+};
+
+/// What all blocks of a launch share.
+struct Grid {
+  const Kernel& kernel;
+  const SimulatedLaunch& request;
+  GlobalMemory& memory;
+  PrintLog& printed;
+  std::chrono::steady_clock::time_point started;
+  std::atomic<bool> abandoned = false;  ///< Tells the other cores to stop.
+};
+
+/// Ends the launch.
+struct Fault {
+  Finding finding;
+};
+
+/// Ends an attempt to run blocks side by side whose result could depend on their timing.
+struct Contention {};
+
+/// Tells a loop that waits for another thread from one that works.
+class Patience {
+ public:
+  void note_poll() { spent_ += 1; }
+  /// Finding one place unchanged over and over is the mark of a spin loop.
+  void note_poll(Bits address, bool changed_memory) {
+    spent_ += address == last_address_ && !changed_memory ? kFruitlessPoll : 1;
+    last_address_ = address;
+  }
+  bool exhausted() const { return spent_ >= kLimit; }
+
+ private:
+  static constexpr std::uint64_t kLimit = 4096;
+  static constexpr std::uint64_t kFruitlessPoll = 256;
+  std::uint64_t spent_ = 0;
+  Bits last_address_ = 0;
+};
+
+/// What an operation sees: the running lanes of one warp, and their block.
+struct Context {
+  Grid& grid;
+  /// From 1 while blocks run side by side, else 0.
+  std::uint8_t core = 0;
+  const Lanes* constants = nullptr;
+  std::uint64_t block = 0;
+  std::vector<std::byte> shared;
+  std::uint64_t clock = 0;  ///< Operations since the block began.
+  std::uint32_t warp = 0;
+  Frame* frame = nullptr;
+  Mask active = 0;
+  Patience patience;
+
+  const Lanes& read(Slot slot) const {
+    return slot >= kConstantSlot ? constants[slot - kConstantSlot] : frame->registers[slot];
+  }
+  Lanes& write(Slot slot) const { return frame->registers[slot]; }
+
+  Index3 block_index() const { return index_at(block, grid.request.launch.grid); }
+  Index3 thread_index(unsigned lane) const {
+    return index_at(warp * kWarpSize + lane, grid.request.launch.block);
+  }
+
+  /// The source line of `operation`, or for a header's function that of the call which led to it.
+  std::optional<std::uint32_t> line_of(const Operation& operation) const;
+  /// Throws a `Fault`: "On line 3, thread 5 of block 0 `deed`."
+  [[noreturn]] void fail(FindingKind kind, const Operation& operation, unsigned lane,
+                         std::string_view deed) const;
+};
+
+}  // namespace warpglass::sim

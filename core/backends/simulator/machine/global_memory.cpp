@@ -1,0 +1,175 @@
+#include "core/backends/simulator/machine/global_memory.hpp"
+
+#include <algorithm>
+#include <cstring>
+
+#include "core/backends/simulator/decode/linker.hpp"
+#include "core/backends/simulator/limits.hpp"
+#include "core/backends/simulator/machine/addresses.hpp"
+#include "core/backends/simulator/machine/context.hpp"
+#include "core/model/error.hpp"
+#include "core/model/text.hpp"
+
+namespace warpglass::sim {
+namespace {
+
+constexpr std::uint64_t kWordBytes = 4;
+/// A word's state is 0, the number of the one core that read it, that number with `kWritten`, or this.
+constexpr std::uint8_t kReadByMany = 0x7F;
+constexpr std::uint8_t kWritten = 0x80;
+
+std::uint8_t state_after(std::uint8_t state, std::uint8_t core, bool writes) {
+  if (state == 0 || state == core) return writes ? core | kWritten : core;
+  if (state == (core | kWritten)) return state;
+  if (writes || state >= kWritten) throw Contention{};
+  return kReadByMany;
+}
+
+bool is_in_global_memory(const ptx::Variable& variable) {
+  return variable.space == Space::Global || variable.space == Space::Const;
+}
+
+std::map<std::string_view, Bits> symbol_addresses(const ptx::Module& module) {
+  std::map<std::string_view, Bits> addresses;
+  for (std::size_t i = 0; i < module.functions.size(); ++i)
+    addresses[module.functions[i].name] = function_address(i);
+  for (std::size_t i = 0; i < module.variables.size(); ++i)
+    addresses[module.variables[i].name] = variable_address(i);
+  return addresses;
+}
+
+Bits initial_bits(const ptx::InitialValue& initial, Type type,
+                  const std::map<std::string_view, Bits>& addresses) {
+  if (initial.value.kind != ptx::Operand::Kind::Name) return literal_bits(initial.value, type);
+  const auto symbol = addresses.find(initial.value.name);
+  if (symbol == addresses.end()) throw Error("The PTX uses {} but does not declare it.", initial.value.name);
+  return (symbol->second + initial.value.bits) >> (8U * initial.byte.value_or(0));
+}
+
+}  // namespace
+
+void Allocation::claim(std::uint64_t offset, std::uint64_t size, std::uint8_t core, bool writes) {
+  if (users.empty()) {
+    if (writes) throw Contention{};
+    return;
+  }
+  for (std::uint64_t word = offset / kWordBytes; word * kWordBytes < offset + size; ++word) {
+    std::uint8_t state = users[word].load(std::memory_order_relaxed);
+    std::uint8_t next = state_after(state, core, writes);
+    while (next != state && !users[word].compare_exchange_weak(state, next, std::memory_order_relaxed)) {
+      next = state_after(state, core, writes);
+    }
+  }
+}
+
+GlobalMemory::GlobalMemory(const ptx::Module& module, const Kernel& kernel, const SimulatedLaunch& launch) {
+  add_owned("the kernel's parameter list", kernel.parameter_bytes, false);
+  add_variables(module);
+  for (const SimulatedBuffer& variable : launch.variables) bind_variable(module, variable);
+  bind_arguments(kernel, launch);
+}
+
+void GlobalMemory::add_owned(std::string name, std::uint64_t bytes, bool writable) {
+  allocations_.push_back(
+      {.name = std::move(name), .bytes = storage_.emplace_back(bytes), .writable = writable});
+}
+
+void GlobalMemory::add_variables(const ptx::Module& module) {
+  std::uint64_t total = 0;
+  for (const ptx::Variable& variable : module.variables) {
+    total += is_in_global_memory(variable) ? variable.bytes() : 0;
+    if (total > kMaxVariableBytes) {
+      throw Error("With {}, the __device__ and __constant__ variables pass the simulator's limit of {}.",
+                  source_name(variable.name), byte_size_text(kMaxVariableBytes));
+    }
+  }
+  const auto addresses = symbol_addresses(module);
+  for (const ptx::Variable& variable : module.variables) {
+    const bool is_stored = is_in_global_memory(variable);
+    add_owned(source_name(variable.name), is_stored ? variable.bytes() : 0, variable.space == Space::Global);
+    const std::size_t size = ptx::size_of(variable.type);
+    for (std::size_t i = 0; is_stored && i < variable.initial.size(); ++i) {
+      const Bits bits = initial_bits(variable.initial[i], variable.type, addresses);
+      std::memcpy(&storage_.back()[i * size], &bits, std::min(size, sizeof bits));
+    }
+  }
+}
+
+void GlobalMemory::bind_variable(const ptx::Module& module, const SimulatedBuffer& variable) {
+  const auto found = std::ranges::find(module.variables, variable.name, &ptx::Variable::name);
+  if (found == module.variables.end() || !is_in_global_memory(*found)) {
+    throw Error("The program has no __device__ or __constant__ variable named {}.", variable.name);
+  }
+  if (variable.bytes.size() > found->bytes()) {
+    throw Error("{} holds {}, but was given {}.", source_name(variable.name), counted(found->bytes(), "byte"),
+                grouped(variable.bytes.size()));
+  }
+  const std::size_t allocation = 1 + (found - module.variables.begin());
+  std::ranges::copy(variable.bytes, allocations_[allocation].bytes.begin());
+  bound_variables_.emplace_back(allocation, variable.bytes);
+}
+
+Bits GlobalMemory::address_of(const SimulatedBuffer& buffer) {
+  // One buffer given twice is one allocation, so that both pointers are equal and its users are seen.
+  for (std::size_t i = storage_.size(); i < allocations_.size() && !buffer.bytes.empty(); ++i) {
+    const std::span<std::byte> known = allocations_[i].bytes;
+    if (known.data() == buffer.bytes.data() && known.size() == buffer.bytes.size())
+      return allocation_address(i);
+    const std::less<> before;
+    if (before(known.data(), std::to_address(buffer.bytes.end())) &&
+        before(buffer.bytes.data(), std::to_address(known.end()))) {
+      throw Error("The buffers {} and {} overlap.", allocations_[i].name, buffer.name);
+    }
+  }
+  allocations_.push_back({.name = buffer.name, .bytes = buffer.bytes});
+  return allocation_address(allocations_.size() - 1);
+}
+
+void GlobalMemory::bind_arguments(const Kernel& kernel, const SimulatedLaunch& launch) {
+  const std::string& name = kernel.routines[kernel.entry].name;
+  if (launch.arguments.size() != kernel.parameters.size()) {
+    throw Error("{} takes {}, but was given {}.", name, counted(kernel.parameters.size(), "argument"),
+                launch.arguments.size());
+  }
+  for (std::size_t i = 0; i < launch.arguments.size(); ++i) {
+    const auto* buffer = std::get_if<SimulatedBuffer>(&launch.arguments[i]);
+    const Bits address = buffer != nullptr ? address_of(*buffer) : 0;
+    const std::span<const std::byte> bytes = buffer != nullptr
+                                                 ? std::as_bytes(std::span<const Bits>(&address, 1))
+                                                 : std::get<std::span<const std::byte>>(launch.arguments[i]);
+    if (bytes.size() != kernel.parameters[i].size) {
+      throw Error("Argument {} of {} takes {}, but was given {}.", i + 1, name,
+                  counted(kernel.parameters[i].size, "byte"), bytes.size());
+    }
+    std::ranges::copy(bytes, storage_.front().begin() + kernel.parameters[i].offset);
+  }
+}
+
+Allocation* GlobalMemory::near(Bits address) {
+  const Bits index = (address >> kWindowBits) - kFirstAllocationWindow;
+  return index < allocations_.size() ? &allocations_[index] : nullptr;
+}
+
+void GlobalMemory::begin_sharing() {
+  for (Allocation& allocation : allocations_) {
+    if (!allocation.written) continue;
+    allocation.checkpoint.assign(allocation.bytes.begin(), allocation.bytes.end());
+    allocation.users = decltype(allocation.users)(divide_rounding_up(allocation.bytes.size(), kWordBytes));
+  }
+}
+
+void GlobalMemory::end_sharing(bool keeps_writes) {
+  for (Allocation& allocation : allocations_) {
+    if (!keeps_writes) std::ranges::copy(allocation.checkpoint, allocation.bytes.begin());
+    allocation.checkpoint = decltype(allocation.checkpoint)();
+    allocation.users = decltype(allocation.users)();
+  }
+}
+
+void GlobalMemory::copy_variables_out() const {
+  for (const auto& [allocation, bytes] : bound_variables_) {
+    std::ranges::copy(allocations_[allocation].bytes.first(bytes.size()), bytes.begin());
+  }
+}
+
+}  // namespace warpglass::sim

@@ -1,0 +1,259 @@
+#include "core/backends/simulator/machine/memory_access.hpp"
+
+#include <fmt/format.h>
+
+#include <cstring>
+
+#include "core/backends/simulator/machine/addresses.hpp"
+#include "core/backends/simulator/machine/global_memory.hpp"
+#include "core/backends/simulator/machine/vectorised.hpp"
+#include "core/model/text.hpp"
+
+namespace warpglass::sim {
+namespace {
+
+static_assert(std::endian::native == std::endian::little, "Device memory is copied as host integers.");
+
+/// The allocation, shared variable or local memory that an address seems to mean.
+struct Region {
+  Space space = Space::Generic;  ///< Stays generic if there is none.
+  std::string_view name;
+  Bits start = 0;
+  std::byte* data = nullptr;
+  Bits size = 0;
+  Bits lane_stride = 0;
+  Allocation* allocation = nullptr;
+};
+
+Region shared_region(Context& context, Bits address) {
+  const Kernel& kernel = context.grid.kernel;
+  const Bits index = ((address - generic_base(Space::Shared)) >> kSharedWindowBits) - 1;
+  if (index >= kernel.shared.size()) return {};
+  const SharedVariable& variable = kernel.shared[index];
+  return {
+      .space = Space::Shared,
+      .name = variable.name,
+      .start = generic_base(Space::Shared) + shared_address(index, index == 0 ? 0 : variable.extent.offset),
+      .data = context.shared.data() + variable.extent.offset,
+      .size = index == 0 ? context.grid.request.launch.shared_bytes : variable.extent.size};
+}
+
+Region local_region(const Context& context, Bits address) {
+  const Bits index = ((address - generic_base(Space::Local)) >> kLocalWindowBits) - 1;
+  Frame* frame = context.frame;
+  if (index / 2 > frame->depth) return {};
+  while (frame->depth != index / 2) frame = frame->caller;
+  const Bits area = index % 2;
+  return {.space = Space::Local,
+          .name = frame->routine->name,
+          .start = generic_base(Space::Local) + frame_address(frame->depth, static_cast<FrameArea>(area)),
+          .data = frame->areas[area].data(),
+          .size = frame->routine->area_bytes[area],
+          .lane_stride = frame->routine->area_bytes[area]};
+}
+
+Region region_near(Context& context, Bits address) {
+  if (address >> kWindowBits == kSharedWindow) return shared_region(context, address);
+  if (address >> kWindowBits == kLocalWindow) return local_region(context, address);
+  Allocation* allocation = context.grid.memory.near(address);
+  if (allocation == nullptr) return {};
+  return {.space = Space::Global,
+          .name = allocation->name,
+          .start = middle_of_window(address >> kWindowBits, kWindowBits),
+          .data = allocation->bytes.data(),
+          .size = allocation->bytes.size(),
+          .allocation = allocation};
+}
+
+bool permits(const Region& region, Space space, Access access) {
+  if (space != Space::Generic && space != region.space) return false;
+  return access == Access::Read || region.allocation == nullptr || region.allocation->writable;
+}
+
+bool holds(const Region& region, Bits address, Bits size) {
+  return region.size >= size && address - region.start <= region.size - size;
+}
+
+[[noreturn, gnu::noinline]] void report_access(const Operation& operation, Context& context, unsigned lane,
+                                               Bits address, std::uint32_t size, Access access) {
+  constexpr std::array kVerbs{"reads", "writes", "updates"};
+  const std::string deed =
+      fmt::format("{} {}", kVerbs[static_cast<std::size_t>(access)], counted(size, "byte"));
+  const auto fail = [&](FindingKind kind, const std::string& rest) {
+    context.fail(kind, operation, lane, deed + " " + rest);
+  };
+  const Region region = region_near(context, address);
+  if (region.space == Space::Generic) {
+    fail(FindingKind::OutOfBounds, address == 0
+                                       ? "through a null pointer"
+                                       : fmt::format("at address {:#x}, which is in no buffer", address));
+  }
+  const char* prefix = region.space == Space::Shared ? "shared array " : "";
+  if (region.space == Space::Local) prefix = "the local memory of ";
+  const bool is_before = address < region.start;
+  const std::string place =
+      fmt::format("at byte offset {}{} of {}{}", is_before ? "-" : "",
+                  grouped(is_before ? region.start - address : address - region.start), prefix, region.name);
+  if (!holds(region, address, size)) {
+    fail(FindingKind::OutOfBounds, fmt::format("{}, which holds {}", place, counted(region.size, "byte")));
+  }
+  if (address % size != 0) {
+    fail(FindingKind::Misaligned, fmt::format("{}, an address that is not a multiple of {}", place, size));
+  }
+  const bool is_read_only = !permits(region, Space::Generic, access);
+  context.fail(
+      FindingKind::DeviceFault, operation, lane,
+      fmt::format("{} {}, which is {}", deed, place,
+                  is_read_only ? "read-only" : "in another kind of memory than the instruction names"));
+}
+
+/// Whether each access to the region must be announced to the other cores.
+bool note_use(const Context& context, const Region& region, Access access) {
+  if (region.allocation == nullptr) return false;
+  if (context.core != 0) return access != Access::Read || region.allocation->written;
+  if (access != Access::Read) region.allocation->written = true;
+  return false;
+}
+
+/// Turns the address operand of each lane into a generic address.
+class Addressing {
+ public:
+  Addressing(const Operation& operation, const Context& context)
+      : lanes_(context.read(operation.in[0])),
+        offset_(operation.offset),
+        base_(generic_base(operation.modes.space)),
+        width_(base_ != 0 ? UINT32_MAX : UINT64_MAX) {}
+
+  Bits operator[](std::size_t lane) const { return ((lanes_[lane] + offset_) & width_) + base_; }
+
+ private:
+  const Lanes& lanes_;
+  Bits offset_;
+  Bits base_;
+  Bits width_;
+};
+
+/// Calls `visit(lane, bytes)` for each active lane, in order, once its access has passed the checks.
+void visit_memory(const Operation& operation, Context& context, std::uint32_t size, Access access,
+                  auto visit) {
+  const Addressing addresses(operation, context);
+  const Bits first = addresses[first_lane(context.active)];
+  if (operation.modes.polls && access == Access::Read) context.patience.note_poll(first, false);
+
+  // Nearly always the lanes stay within one region, which is then looked up once.
+  const Region region = region_near(context, first);
+  const bool is_plain = holds(region, first, size) && permits(region, operation.modes.space, access) &&
+                        !note_use(context, region, access);
+  const Bits last = region.size - size;
+  const auto flaws = [&](std::size_t lane) {
+    const Bits offset = addresses[lane] - region.start;
+    return ((offset | (last - offset)) >> 63U) | (addresses[lane] & (size - 1));
+  };
+  const auto bytes = [&](std::size_t lane) {
+    return region.data + (addresses[lane] - region.start + lane * region.lane_stride);
+  };
+  if (is_plain && context.active == kAllLanes) {
+    Bits any_flaw = 0;
+    for (std::size_t lane = 0; lane < kWarpSize; ++lane) any_flaw |= flaws(lane);
+    if (any_flaw == 0) {
+      for (std::size_t lane = 0; lane < kWarpSize; ++lane) visit(lane, bytes(lane));
+      return;
+    }
+  }
+  for_each_lane(context.active, [&](unsigned lane) {
+    visit(lane, is_plain && flaws(lane) == 0
+                    ? bytes(lane)
+                    : locate(operation, context, lane, addresses[lane], size, access));
+  });
+}
+
+template <typename T>
+Bits load_extended(const std::byte* bytes) {
+  T value{};
+  std::memcpy(&value, bytes, sizeof value);
+  return static_cast<Bits>(value);
+}
+
+template <typename T>
+void load_lanes(const Operation& operation, Context& context) {
+  const std::uint32_t elements = operation.modes.elements;
+  if (elements == 1) {
+    Lanes& out = context.write(operation.out[0]);
+    return visit_memory(
+        operation, context, sizeof(T), Access::Read,
+        [&](std::size_t lane, const std::byte* bytes) { out[lane] = load_extended<T>(bytes); });
+  }
+  visit_memory(operation, context, elements * static_cast<std::uint32_t>(sizeof(T)), Access::Read,
+               [&](std::size_t lane, const std::byte* bytes) {
+                 for (std::size_t i = 0; i < elements; ++i) {
+                   context.write(operation.out[i])[lane] = load_extended<T>(bytes + i * sizeof(T));
+                 }
+               });
+}
+
+template <std::uint32_t Size>
+void store_lanes(const Operation& operation, Context& context) {
+  const std::uint32_t elements = operation.modes.elements;
+  const Lanes& first = context.read(operation.in[1]);
+  visit_memory(operation, context, elements * Size, Access::Write, [&](std::size_t lane, std::byte* bytes) {
+    std::memcpy(bytes, &first[lane], Size);
+    for (std::size_t i = 1; i < elements; ++i) {
+      std::memcpy(bytes + i * Size, &context.read(operation.in[1 + i])[lane], Size);
+    }
+  });
+}
+
+}  // namespace
+
+[[gnu::noinline]] std::byte* locate(const Operation& operation, Context& context, unsigned lane, Bits address,
+                                    std::uint32_t size, Access access) {
+  const Region region = region_near(context, address);
+  if (!holds(region, address, size) || (address & (size - 1)) != 0 ||
+      !permits(region, operation.modes.space, access)) {
+    report_access(operation, context, lane, address, size, access);
+  }
+  const Bits offset = address - region.start;
+  if (note_use(context, region, access))
+    region.allocation->claim(offset, size, context.core, access != Access::Read);
+  return region.data + offset + lane * region.lane_stride;
+}
+
+Handler load_handler(Type type) {
+  const bool extends_sign = ptx::is_signed(type);
+  switch (ptx::size_of(type)) {
+    case 1: return extends_sign ? load_lanes<std::int8_t> : load_lanes<std::uint8_t>;
+    case 2: return extends_sign ? load_lanes<std::int16_t> : load_lanes<std::uint16_t>;
+    case 4: return extends_sign ? fastest<load_lanes<std::int32_t>>() : fastest<load_lanes<std::uint32_t>>();
+    default: return fastest<load_lanes<std::uint64_t>>();
+  }
+}
+
+Handler store_handler(Type type) {
+  switch (ptx::size_of(type)) {
+    case 1: return store_lanes<1>;
+    case 2: return store_lanes<2>;
+    case 4: return fastest<store_lanes<4>>();
+    default: return store_lanes<8>;
+  }
+}
+
+void update_atomically(const Operation& operation, Context& context, AtomicRule rule) {
+  const std::uint32_t size = ptx::size_of(operation.modes.type);
+  const Addressing addresses(operation, context);
+  const Bits first = addresses[first_lane(context.active)];
+  bool changed = false;
+  visit_memory(operation, context, size, Access::Update, [&](std::size_t lane, std::byte* bytes) {
+    Modes modes = operation.modes;
+    modes.space = addresses[lane] >> kWindowBits == kSharedWindow ? Space::Shared : Space::Global;
+    Bits old = 0;
+    std::memcpy(&old, bytes, size);
+    const Bits next =
+        rule(modes, old, context.read(operation.in[1])[lane], context.read(operation.in[2])[lane]);
+    changed = changed || std::memcmp(bytes, &next, size) != 0;
+    std::memcpy(bytes, &next, size);
+    context.write(operation.out[0])[lane] = old;
+  });
+  context.patience.note_poll(first, changed);
+}
+
+}  // namespace warpglass::sim

@@ -1,0 +1,24 @@
+#pragma once
+
+#include "core/backends/simulator/machine/context.hpp"
+
+// Every read and write that a kernel makes goes through this file.
+namespace warpglass::sim {
+
+enum class Access : std::uint8_t { Read, Write, Update };
+
+/// The host bytes for one lane's access of `size` bytes, a power of two, at a generic address.
+/// Throws a `Fault` if the access is out of bounds or misaligned.
+std::byte* locate(const Operation& operation, Context& context, unsigned lane, Bits address,
+                  std::uint32_t size, Access access);
+
+/// `in[0]` plus `offset` is the address, and the data is in `out` for a load and from `in[1]` on for a store.
+Handler load_handler(Type type);
+Handler store_handler(Type type);
+
+/// The value that an atomic leaves in memory. `modes.space` is where the address turned out to lie.
+using AtomicRule = Bits (*)(Modes modes, Bits old, Bits b, Bits c);
+/// Applies `rule` lane by lane, with operands `in[1]` and `in[2]`, and gives the old values in `out[0]`.
+void update_atomically(const Operation& operation, Context& context, AtomicRule rule);
+
+}  // namespace warpglass::sim
