@@ -91,6 +91,30 @@ class Bench {
     }
   }
 
+  /// From new source text to its last pixel, compiling included. The editor's pause in typing comes before
+  /// this.
+  void time_edits(const std::string& device) {
+    session_.select_device(device);
+    workbench_.open(Lab::Editor);
+    Samples samples;
+    for (int edit = -1; edit < 30; ++edit) {
+      const std::string text = fmt::format(
+          "__global__ void scale(const float* in, float* out, int n) {{\n  int i = blockIdx.x * blockDim.x + "
+          "threadIdx.x;\n"
+          "  if (i < n) out[i] = in[i] * {};\n}}\n",
+          edit);
+      const Stopwatch editing;
+      session_.edit(
+          {.file = FileLaunch{.source = {.main = {"edited.cu", text}, .is_users = true}, .forgiving = true}});
+      session_.wait_until_idle();
+      require_picture();
+      draw_frame();
+      // The first starts the worker.
+      if (edit >= 0) samples.add(editing.elapsed_ms());
+    }
+    fmt::print("  {:<29} {}\n", device, samples.summary());
+  }
+
  private:
   void require_picture() const {
     if (const Notice* notice = session_.notice()) throw Error("{}", notice->body);
@@ -143,6 +167,11 @@ void run_benchmark(const std::string& device, PixelSize size) {
   // A worker is counted once it has ended.
   fmt::print("Peak memory (target 1 GB): window {:.0f} MB, worker {:.0f} MB\n", peak_megabytes(RUSAGE_SELF),
              peak_megabytes(RUSAGE_CHILDREN));
+
+  Bench bench(device, size);
+  fmt::print("Edit to picture for a small CUDA kernel (target 150 ms)\n");
+  bench.time_edits("sim");
+  if (device.starts_with("cuda:")) bench.time_edits(device);
 }
 
 }  // namespace

@@ -51,8 +51,24 @@ std::string guess_value(const Parameter& parameter, const LaunchConfig& launch) 
   return is_size ? along(Axis::X) : "1";
 }
 
+/// The whole-number arguments, any of which may be a size, by name.
+using Sizes = std::map<std::string, std::uint64_t>;
+
+/// A matrix's shape, where its two sizes are all that the kernel is told.
+std::optional<Extents> stated_matrix(const Sizes& sizes) {
+  for (const auto& [across, down] :
+       {std::pair{"width", "height"}, {"w", "h"}, {"cols", "rows"}, {"nx", "ny"}}) {
+    if (sizes.size() == 2 && sizes.contains(across) && sizes.contains(down))
+      return Extents{.width = sizes.at(across), .height = sizes.at(down)};
+  }
+  return {};
+}
+
 /// An element for each thread, or more if some argument may be a larger size.
-std::string guess_buffer(const Parameter& parameter, const LaunchConfig& launch, std::uint64_t largest_size) {
+std::string guess_buffer(const Parameter& parameter, const LaunchConfig& launch, const Sizes& sizes) {
+  if (const auto matrix = stated_matrix(sizes)) return fmt::format("{}x{}", matrix->height, matrix->width);
+  std::uint64_t largest_size = 0;
+  for (const auto& [name, size] : sizes) largest_size = std::max(largest_size, size);
   const std::uint64_t most = kMostGuessedBytes / parameter.type.size;
   const auto [width, height] = extents_of(launch);
   if (height == 1) return std::to_string(std::min(std::max(width, largest_size), most));
@@ -65,7 +81,7 @@ std::string guess_buffer(const Parameter& parameter, const LaunchConfig& launch,
 }
 
 std::string guess_memory(const Parameter& parameter, const FileLaunch& file, const KernelInfo& info,
-                         std::uint64_t largest_size) {
+                         const Sizes& sizes) {
   const LaunchConfig launch = effective_launch(file, info);
   if (parameter.kind == ArgumentKind::Variable) return parameter.is_const ? "random" : "zeros";
   if (parameter.kind == ArgumentKind::Local) {
@@ -76,8 +92,7 @@ std::string guess_memory(const Parameter& parameter, const FileLaunch& file, con
   const bool marks_inputs = std::ranges::any_of(info.parameters, [](const Parameter& other) {
     return other.kind == ArgumentKind::Buffer && other.is_const;
   });
-  return guess_buffer(parameter, launch, largest_size) +
-         (marks_inputs && !parameter.is_const ? ":zeros" : "");
+  return guess_buffer(parameter, launch, sizes) + (marks_inputs && !parameter.is_const ? ":zeros" : "");
 }
 
 void check_given_names(const FileLaunch& file, const KernelInfo& info, const ArgumentTexts& texts) {
@@ -114,7 +129,7 @@ LaunchConfig effective_launch(const FileLaunch& file, const KernelInfo& info) {
 
 ArgumentTexts effective_arguments(const FileLaunch& file, const KernelInfo& info) {
   ArgumentTexts texts;
-  std::uint64_t largest_size = 0;
+  Sizes sizes;
   for (const Parameter& parameter : info.parameters) {
     if (const auto given = file.arguments.find(parameter.name); given != file.arguments.end())
       texts.insert(*given);
@@ -129,11 +144,10 @@ ArgumentTexts effective_arguments(const FileLaunch& file, const KernelInfo& info
             .first->second;
     const double value = to_double(parse_number(text).value_or(0.0));
     if (is_whole_scalar(parameter) && value > 0 && value < kMostGuessedBytes)
-      largest_size = std::max(largest_size, static_cast<std::uint64_t>(value));
+      sizes[lowercase(parameter.name)] = static_cast<std::uint64_t>(value);
   }
   for (const Parameter& parameter : info.parameters) {
-    if (!texts.contains(parameter.name))
-      texts[parameter.name] = guess_memory(parameter, file, info, largest_size);
+    if (!texts.contains(parameter.name)) texts[parameter.name] = guess_memory(parameter, file, info, sizes);
   }
   return texts;
 }

@@ -48,7 +48,7 @@ Bytes parse_numbers(const Parameter& parameter, std::uint64_t elements, std::str
 }
 
 // The standard fixes mt19937's output but not a distribution's, and a run must repeat on any machine.
-Number random_number(ElementType type, std::mt19937& generator) {
+ExactNumber random_number(ElementType type, std::mt19937& generator) {
   if (is_floating(type)) return static_cast<double>(generator() >> 8U) / (1U << 24U);
   return std::uint64_t{generator() % 100};
 }
@@ -97,7 +97,7 @@ Bytes initial_contents(const Argument& argument) {
   std::uint64_t index = 0;
   for (std::uint64_t element = 0; element < element_count(argument.shape); ++element) {
     for (const Field& field : type.fields) {
-      const Number counted_or_one = argument.fill == Fill::Iota ? index : 1;
+      const ExactNumber counted_or_one = argument.fill == Fill::Iota ? index : 1;
       store_number(type, bytes, index++,
                    argument.fill == Fill::Random ? random_number(field.type, generator) : counted_or_one);
     }

@@ -78,7 +78,7 @@ Place place_of(const DataType& type, std::size_t index) {
   return {field.type, index / count * type.size + field.offset};
 }
 
-Number from_bits(ElementType type, std::uint64_t bits) {
+ExactNumber from_bits(ElementType type, std::uint64_t bits) {
   if (type == ElementType::Float64) return std::bit_cast<double>(bits);
   if (type == ElementType::Float32) return double{std::bit_cast<float>(static_cast<std::uint32_t>(bits))};
   if (is_floating(type)) return ShortFloat(type).decode(bits);
@@ -88,7 +88,7 @@ Number from_bits(ElementType type, std::uint64_t bits) {
 }
 
 /// A whole number as two's complement, with whether it is negative.
-std::optional<std::pair<std::uint64_t, bool>> whole_bits(Number number) {
+std::optional<std::pair<std::uint64_t, bool>> whole_bits(ExactNumber number) {
   if (const auto* value = std::get_if<std::uint64_t>(&number)) return std::pair(*value, false);
   if (const auto* value = std::get_if<std::int64_t>(&number))
     return std::pair(static_cast<std::uint64_t>(*value), *value < 0);
@@ -99,11 +99,11 @@ std::optional<std::pair<std::uint64_t, bool>> whole_bits(Number number) {
 }
 
 template <typename T, typename... Base>
-std::optional<Number> read_all(const std::string& text, std::size_t from, Base... base) {
+std::optional<ExactNumber> read_all(const std::string& text, std::size_t from, Base... base) {
   T value{};
   const char* end = text.data() + text.size();
   const auto result = std::from_chars(text.data() + from, end, value, base...);
-  return result.ec == std::errc{} && result.ptr == end ? std::optional<Number>(value) : std::nullopt;
+  return result.ec == std::errc{} && result.ptr == end ? std::optional<ExactNumber>(value) : std::nullopt;
 }
 
 }  // namespace
@@ -117,11 +117,11 @@ DataType::DataType(ElementType scalar)
       size(static_cast<std::uint32_t>(element_size(scalar))),
       fields{{.type = scalar}} {}
 
-double to_double(Number number) {
+double to_double(ExactNumber number) {
   return std::visit([](auto value) { return static_cast<double>(value); }, number);
 }
 
-std::optional<Number> parse_number(std::string_view text) {
+std::optional<ExactNumber> parse_number(std::string_view text) {
   std::string word = lowercase(trimmed(text));
   if (word == "true" || word == "false") return std::uint64_t{word == "true" ? 1U : 0U};
   if (word.starts_with("0x")) return read_all<std::uint64_t>(word, 2, 16);
@@ -133,7 +133,7 @@ std::optional<Number> parse_number(std::string_view text) {
   return read_all<double>(word, 0);
 }
 
-Number load_number(const DataType& type, std::span<const std::byte> values, std::size_t index) {
+ExactNumber load_number(const DataType& type, std::span<const std::byte> values, std::size_t index) {
   const Place place = place_of(type, index);
   const std::size_t size = element_size(place.type);
   std::uint64_t bits = 0;
@@ -141,7 +141,7 @@ Number load_number(const DataType& type, std::span<const std::byte> values, std:
   return from_bits(place.type, bits);
 }
 
-bool store_number(const DataType& type, std::span<std::byte> values, std::size_t index, Number number) {
+bool store_number(const DataType& type, std::span<std::byte> values, std::size_t index, ExactNumber number) {
   const Place place = place_of(type, index);
   const std::size_t size = element_size(place.type);
   std::uint64_t bits = 0;
@@ -163,7 +163,7 @@ bool store_number(const DataType& type, std::span<std::byte> values, std::size_t
 }
 
 std::string element_text(const DataType& type, std::span<const std::byte> values, std::size_t index) {
-  const Number number = load_number(type, values, index);
+  const ExactNumber number = load_number(type, values, index);
   const ElementType element = place_of(type, index).type;
   if (is_floating(element) && element != ElementType::Float64)
     return fmt::format("{}", static_cast<float>(to_double(number)));

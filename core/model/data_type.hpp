@@ -57,16 +57,16 @@ struct DataType {
 };
 
 /// Any element, exactly.
-using Number = std::variant<double, std::int64_t, std::uint64_t>;
+using ExactNumber = std::variant<double, std::int64_t, std::uint64_t>;
 
-double to_double(Number number);
+double to_double(ExactNumber number);
 /// Nothing unless all of `text` is a number. Takes "true", "false", and C's "0x1F" and "2.5f".
-std::optional<Number> parse_number(std::string_view text);
+std::optional<ExactNumber> parse_number(std::string_view text);
 
 // These count the numbers in an array of `type`, field by field: number 5 of float4s is the second one's y.
-Number load_number(const DataType& type, std::span<const std::byte> values, std::size_t index);
+ExactNumber load_number(const DataType& type, std::span<const std::byte> values, std::size_t index);
 /// False if an integer field cannot hold it exactly. It then holds the low bits.
-bool store_number(const DataType& type, std::span<std::byte> values, std::size_t index, Number number);
+bool store_number(const DataType& type, std::span<std::byte> values, std::size_t index, ExactNumber number);
 
 inline double element_value(const DataType& type, std::span<const std::byte> values, std::size_t index) {
   return to_double(load_number(type, values, index));

@@ -58,7 +58,8 @@ class ConstantValues::Parser {
 
   std::optional<Constant> whole_expression() {
     const auto result = binary(0);
-    return rest_.empty() && result && std::isfinite(result->value) ? result : std::nullopt;
+    if (!rest_.empty() || !result || !std::isfinite(result->value)) return {};
+    return *result;
   }
 
  private:
@@ -72,7 +73,8 @@ class ConstantValues::Parser {
       if (level == 0 && (rest_.size() < 2 || rest_[1] != rest_[0].text)) return {};
       rest_ = rest_.subspan(level == 0 ? 2 : 1);
       const auto right = binary(level + 1);
-      left = right ? applied(operation, *left, *right) : std::nullopt;
+      if (!right) return {};
+      left = applied(operation, *left, *right);
     }
     return left;
   }
@@ -89,7 +91,8 @@ class ConstantValues::Parser {
       const Tokens inside = take_brackets();
       const auto cast = wholeness_of(inside);
       const auto value = cast ? operand() : values_.number(inside);
-      return cast && value ? converted(*value, *cast) : value;
+      if (!value) return {};
+      return cast ? converted(*value, *cast) : *value;
     }
     const Tokens first = rest_.first(1);
     rest_ = rest_.subspan(1);
@@ -97,12 +100,14 @@ class ConstantValues::Parser {
     if (first[0] == "true" || first[0] == "false") return Constant{.value = first[0] == "true" ? 1.0 : 0.0};
     if (first[0] == "-") {
       const auto value = operand();
-      return value ? applied('-', {}, *value) : value;
+      if (!value) return {};
+      return applied('-', {}, *value);
     }
     if (!rest_.empty() && rest_[0] == "(") return call(first);
     if (rest_.size() > 1 && rest_[0] == ".") return member(first);
     const auto definition = values_.definition_of(first[0].text);
-    return definition ? values_.number(*definition) : std::nullopt;
+    if (!definition) return {};
+    return values_.number(*definition);
   }
 
   std::optional<Constant> member(Tokens variable) {

@@ -3,6 +3,7 @@
 #include <fmt/ranges.h>
 
 #include "core/model/error.hpp"
+#include "core/model/text.hpp"
 #include "core/source/device_code.hpp"
 #include "core/source/launch_site.hpp"
 #include "core/source/opencl_translation.hpp"
@@ -86,6 +87,15 @@ Preparation prepare(const ScannedSource& scanned, Api language, const std::strin
   return prepared;
 }
 
+/// The variables that carry Warpglass's questions about types are no part of the user's kernel.
+std::string without_questions(std::string_view ptx) {
+  std::string kept;
+  for (const std::string_view line : split(ptx, '\n')) {
+    if (line.find("warpglass_type") == std::string_view::npos) kept.append(line).push_back('\n');
+  }
+  return kept;
+}
+
 std::vector<std::string> first_questions(const std::string& kernel, const Preparation& prepared) {
   std::vector<std::string> questions{kernel, type_question(kernel)};
   for (const Declaration* variable : prepared.variables) {
@@ -165,7 +175,7 @@ void KernelCompiler::analyse(const ProgramSource& source, const std::string& ker
   }
   info_.log += compiled_.log;
   if (purpose_ != CompileFor::SignatureOnly) {
-    info_.ptx = compiled_.ptx;
+    info_.ptx = without_questions(compiled_.ptx);
     info_.resources = compiled_.resources;
   }
   if (chosen != nullptr) info_.suggestion = suggest_launch(scanned, *chosen, prepared.words);

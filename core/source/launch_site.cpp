@@ -107,7 +107,7 @@ std::string launchable_name(const ScannedSource& scanned, const Declaration& ker
 
 LaunchSuggestion suggest_launch(const ScannedSource& scanned, const Declaration& kernel,
                                 const std::set<std::string_view>& device_words) {
-  constexpr std::array<LaunchConfig, 3> kByAxes{{{{4}, {64}}, {{2, 2}, {16, 16}}, {{2, 2, 2}, {4, 4, 4}}}};
+  constexpr std::array<LaunchConfig, 3> kByAxes{{{{4}, {32}}, {{2, 2}, {16, 16}}, {{2, 2, 2}, {4, 4, 4}}}};
   LaunchSuggestion suggestion{.launch = kByAxes.at(axes_used(kernel.body) - 1)};
   std::optional<Dim3> shared_bytes;
   if (const auto site = first_launch(scanned, kernel)) {

@@ -145,9 +145,8 @@ CompiledCuda Nvrtc::compile_with(const ProgramSource& source, std::span<const st
   const std::unique_ptr<nvrtcProgram, decltype(nvrtc.destroy)> owner(&program, nvrtc.destroy);
   for (const std::string& kernel : kernels) check(nvrtc.add_name(program, kernel.c_str()), "name a kernel");
 
-  // Without --no-source-include, a file of the same name in the current folder replaces a given header.
   std::vector<const char*> options{architecture.c_str(), "--std=c++20", "--generate-line-info",
-                                   "--ptxas-options=--verbose", "--no-source-include"};
+                                   "--ptxas-options=--verbose"};
   for (const auto list : {std::span(nvrtc.include_options), extra_options}) {
     for (const std::string& option : list) options.push_back(option.c_str());
   }

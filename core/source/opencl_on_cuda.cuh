@@ -142,7 +142,7 @@ To as_type(From value) {
   return result;
 }
 
-inline size_t on_axis(uint axis, uint3 value, size_t otherwise) {
+inline size_t on_axis(uint axis, ::uint3 value, size_t otherwise) {
   return axis == 0 ? value.x : axis == 1 ? value.y : axis == 2 ? value.z : otherwise;
 }
 

@@ -165,7 +165,11 @@ std::size_t skip_brackets(Tokens tokens, std::size_t open) {
     const Token& token = tokens[at];
     if (token == "(" || token == "[" || token == "{") ++depth;
     if (token == ")" || token == "]" || token == "}") --depth;
-    if (angles && depth == 0) angle_depth += static_cast<int>(token == "<") - static_cast<int>(token == ">");
+    // No template's argument starts with <, so two in a row are a shift.
+    const bool shifts = token == "<" && at > open &&
+                        (tokens[at - 1] == "<" || (at + 1 < tokens.size() && tokens[at + 1] == "<"));
+    if (angles && depth == 0 && !shifts)
+      angle_depth += static_cast<int>(token == "<") - static_cast<int>(token == ">");
     if (depth <= 0 && angle_depth <= 0) return at + 1;
     // No template's arguments hold a semicolon, so this < was a comparison.
     if (angles && (depth < 0 || token == ";")) return open + 1;

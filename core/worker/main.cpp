@@ -3,6 +3,7 @@
 
 #include <cstdio>
 #include <cstdlib>
+#include <filesystem>
 #include <thread>
 
 #include "core/backends/common/driver_backend.hpp"
@@ -75,6 +76,8 @@ class Server {
 };
 
 [[noreturn]] void serve() {
+  // Compilers look for a header in the current folder before they take the one that came with the request.
+  std::filesystem::current_path("/");
   StandardChannel channel;
   // An endless kernel never returns to the loop below, and must not outlive a window that was killed.
   std::thread([&channel] {

@@ -70,6 +70,33 @@ TEST_CASE("run verifies vector-product and dumps its buffers") {
   CHECK(short_grid.at("buffers").at("c").at(384).is_null());
 }
 
+TEST_CASE("run takes a file, and without a GPU the simulator is the default for CUDA") {
+  const TemporaryFolder folder;
+  const std::string file = folder.path() / "k.cu";
+  write_text(
+      file, "__global__ void k(const float* in, float* out) {\n  out[threadIdx.x] = in[threadIdx.x] + 1;\n}");
+  write_text(folder.path() / "in.csv", "1,2\n3,4.5\n");
+  const auto run = [&](std::string_view options, int status) {
+    return report_of(
+        fmt::format("run {} --grid 1 --arg in=@{}/in.csv {}", file, folder.path().string(), options), status,
+        {{"CUDA_VISIBLE_DEVICES", ""}});
+  };
+  const Json report = run("--block 4 --arg out=4 --dump out --threads", 0);
+  CHECK(report.at("provenance") == "simulated");
+  CHECK(report.at("buffers").at("out") == Json({2, 3, 4, 5.5}));
+  CHECK(report.at("threads").at(3).at("lane") == 3);
+  CHECK(report.at("threads").at(3).at("sm").is_null());
+  CHECK_FALSE(report.at("times_ms").contains("launch"));
+  const Json finding = run("--block 5 --arg out=4", 1).at("findings").at(0);
+  CHECK(finding.at("kind") == "out-of-bounds");
+  CHECK(finding.at("line") == 2);
+  CHECK(run("--block 1,1,65 --arg out=4 --device sim:t4", 1).at("findings").at(0).at("kind") ==
+        "invalid-launch");
+  CHECK_HAS(run("--block 4", 2).at("error"), "--arg out=");
+  CHECK_HAS(run("--device opencl:0", 2).at("error"), "runs OpenCL C, not CUDA");
+  CHECK_HAS(report_of("run absent.cu", 2).at("error"), "Cannot read absent.cu");
+}
+
 TEST_CASE("a launch past a limit is a finding with status 1") {
   for (const char* shape :
        {"--grid 0", "--block 4096,2", "--grid 1,65536", "--grid 2147483647,65535,65535"}) {

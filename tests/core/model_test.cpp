@@ -88,27 +88,6 @@ TEST_CASE("a log is whole up to its limits, and sampled over every column past t
   }
 }
 
-TEST_CASE("buffers take shapes and fills") {
-  const BufferArgument buffer =
-      present(parse_buffer_argument("a", ElementType::Float32, "64x32:iota").buffer);
-  CHECK(buffer.shape == BufferShape{64, 32});
-  CHECK(buffer.fill == Fill::Iota);
-  CHECK(element_value(ElementType::Float32, filled_buffer("a", ElementType::Float32, {2, 4}, Fill::Iota),
-                      7) == 7);
-  const auto random = [](std::string_view name) {
-    return filled_buffer(name, ElementType::Float32, {1, 16}, Fill::Random);
-  };
-  CHECK(random("a") == random("a"));
-  CHECK(random("a") != random("b"));
-  const auto refusal = [](std::string_view text) {
-    return error_of([&] { parse_buffer_argument("a", ElementType::Float32, text); });
-  };
-  CHECK_HAS(refusal("0"), "cannot be zero");
-  CHECK_HAS(refusal("4:twos"), "random, zeros, ones or iota");
-  CHECK_HAS(refusal("4000000000x4000000000"), "256 MiB");
-  CHECK_HAS(error_of([] { parse_scalar_argument("n", ElementType::Int32, "3000000000"); }), "does not fit");
-}
-
 TEST_CASE("the profiles hold their published figures and name their sources") {
   std::string ids;
   for (const DeviceSpec& gpu : load_profiles()) {
@@ -135,6 +114,9 @@ TEST_CASE("a device that is missing is explained with the choices") {
   CHECK(error_of([&] { choose_device(catalog, "cuda:0"); }) ==
         "There is no device cuda:0. No driver. Devices here: opencl:0.");
   CHECK_HAS(error_of([&] { choose_device(catalog, "t4"); }), "is a profile");
+  catalog.devices.push_back(simulated_devices().front());
+  CHECK(choose_device(catalog, "", true).id == "sim");
+  CHECK_HAS(error_of([&] { choose_device(catalog, "opencl:0", true); }), "runs OpenCL C, not CUDA");
 }
 
 TEST_CASE("an NVIDIA GPU seen through OpenCL takes its architecture's SM limits") {

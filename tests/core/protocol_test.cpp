@@ -22,9 +22,7 @@ struct MemoryChannel final : Channel {
 Trace full_trace() {
   Trace trace = synthetic_trace({{3, 2}, {5, 2}});
   trace.resources = KernelResources{.registers = 24};
-  trace.buffers.push_back({.name = "a",
-                           .shape = {2, 3},
-                           .contents = filled_buffer("a", ElementType::Float32, {2, 3}, Fill::Random)});
+  trace.buffers.push_back({.name = "a", .shape = {2, 3}, .contents = Bytes(24, std::byte{7})});
   trace.findings.push_back(
       {.kind = FindingKind::Timeout, .severity = Severity::Note, .line = 7, .message = "µ"});
   return trace;

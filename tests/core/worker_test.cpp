@@ -15,7 +15,7 @@ LaunchRequest opencl_request(std::string_view body) {
   return {
       .source = {.main = {"test.cl", fmt::format("kernel void k(global volatile int* p) {{\n{}\n}}", body)}},
       .kernel = "k",
-      .arguments = {parse_buffer_argument("p", ElementType::Int32, "1:zeros")}};
+      .arguments = {parse_argument({.name = "p", .kind = ArgumentKind::Buffer}, "1:zeros")}};
 }
 
 struct OnCpu {
@@ -109,16 +109,18 @@ TEST_CASE_FIXTURE(OnCpu, "a failing kernel is reported, and the next run works")
     CHECK(client.run(request, {}).findings.at(0).kind == FindingKind::Timeout);
   }
   SUBCASE("a wild pointer") {
-    CHECK_HAS(
-        error_of([&] { client.run(opencl_request("*(global volatile int*)(size_t)(*p + 8) = 1;"), {}); }),
-        "The worker ");
+    CHECK(
+        client.run(opencl_request("*(global volatile int*)(size_t)(*p + 8) = 1;"), {}).findings.at(0).kind ==
+        FindingKind::DeviceFault);
   }
   check_next_run_works();
 }
 
 TEST_CASE_FIXTURE(OnCpu, "what a kernel prints does not enter the protocol") {
-  CHECK(client.run(opencl_request("for (int i = 0; i < 20000; ++i) printf(\"WGLS noise %d\\n\", i);"), {})
-            .times);
+  const Trace trace =
+      client.run(opencl_request("for (int i = 0; i < 20000; ++i) printf(\"WGLS noise %d\\n\", i);"), {});
+  REQUIRE(trace.printed.size() == 20'000);
+  CHECK(trace.printed.back() == PrintedText{Index3{}, Index3{}, "WGLS noise 19999\n"});
 }
 
 TEST_CASE_FIXTURE(OnCpu, "a killed worker is reported and replaced") {

@@ -68,8 +68,8 @@ TEST_CASE("the 8,064,000-thread launch fills every SM, and none past its occupan
     const std::uint32_t registers = trace.resources.value_or(KernelResources{}).registers;
     CHECK(timeline.tracks.size() <=
           std::size_t{gpu.sm_count} * compute_occupancy(gpu, {1024, registers, 0}).blocks_per_sm);
-    CHECK(static_cast<double>(timeline.length) <=
-          1e6 * present(trace.times).kernel_ms + 2.0 * present(trace.thread_log).clock_step_ns);
+    CHECK(static_cast<double>(timeline.length) <= 1e6 * present(present(trace.times).device).kernel_ms +
+                                                      2.0 * present(trace.thread_log).clock_step_ns);
   }
 }
 
@@ -123,11 +123,14 @@ TEST_CASE("a fault or a timeout on the GPU is reported, and the next run works")
     return client.run(
         {.source = {.main = {"test.cu", fmt::format("__global__ void k(volatile int* p) {{ {} }}", body)}},
          .kernel = "k",
-         .arguments = {parse_buffer_argument("p", ElementType::Int32, "1:zeros")},
+         .arguments = {parse_argument({.name = "p", .kind = ArgumentKind::Buffer}, "1:zeros")},
          .timeout_seconds = 0.5},
         {});
   };
-  CHECK_HAS(error_of([&] { run("*(volatile int*)(size_t)(*p + 8) = 1;"); }), "CUDA_ERROR_ILLEGAL_ADDRESS");
+  CHECK_HAS(run("*(volatile int*)(size_t)(*p + 8) = 1;").findings.at(0).message,
+            "CUDA_ERROR_ILLEGAL_ADDRESS");
+  check_global_ids(client.run(thread_id_request(gpu, {{2}, {40}}), {}));
+  CHECK(run("assert(*p == 1);").findings.at(0).kind == FindingKind::AssertionFailed);
   check_global_ids(client.run(thread_id_request(gpu, {{2}, {40}}), {}));
   // Seconds long and not endless, so that a test that fails cannot leave a shared GPU spinning.
   CHECK(run("for (auto start = clock64(); *p == 0 && clock64() - start < 6'000'000'000;) {}")

@@ -18,7 +18,7 @@ reproc::options ending_with_test() {
 
 }  // namespace
 
-WindowDriver::WindowDriver(const std::vector<std::string>& arguments) {
+WindowDriver::WindowDriver(const std::vector<std::string>& arguments, const std::filesystem::path& state) {
   // Xvfb picks a free display and prints its number once it is ready.
   const std::vector<std::string> xvfb{"Xvfb",     "-displayfd",  "1",         "-screen",
                                       "0",        "1280x720x24", "-nolisten", "tcp",
@@ -32,7 +32,8 @@ WindowDriver::WindowDriver(const std::vector<std::string>& arguments) {
 
   std::vector<std::string> command = warpglass_command(arguments);
   command.insert(command.begin(),
-                 {"env", "-u", "WAYLAND_DISPLAY", "XDG_SESSION_TYPE=x11", "DISPLAY=" + display_});
+                 {"env", "-u", "WAYLAND_DISPLAY", "XDG_SESSION_TYPE=x11", "DISPLAY=" + display_,
+                  "XDG_STATE_HOME=" + (state.empty() ? folder() : state).string()});
   command.insert(command.end(), {"--size", "1280x720", "--transcript", folder() / "transcript.json"});
   reproc::options options = ending_with_test();
   options.working_directory = folder().c_str();

@@ -11,7 +11,9 @@ namespace warpglass::test {
 /// The real window on an Xvfb of its own, worked with xdotool and read through its transcript.
 class WindowDriver {
  public:
-  explicit WindowDriver(const std::vector<std::string>& arguments = {"--device", "opencl:0"});
+  /// What the window keeps between starts goes into `state`, or else into `folder()`.
+  explicit WindowDriver(const std::vector<std::string>& arguments = {"--device", "opencl:0"},
+                        const std::filesystem::path& state = {});
 
   struct Box {
     double left = 0;

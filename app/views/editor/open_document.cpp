@@ -20,7 +20,7 @@ OpenDocument::OpenDocument(Session& session, const std::filesystem::path& state_
       state_folder_(state_folder),
       document_(starter_document(Api::Cuda, state_folder)),
       recent_(state_folder) {
-  if (const auto& file = session.form().file) {
+  if (session.form().file) {
     document_ = Document::open(session.form().path, state_folder);
     recent_.add(session.form().path);
     is_new_to_session_ = false;

@@ -27,7 +27,7 @@ std::uint64_t row_length(const Buffer& buffer, const LaunchConfig& launch) {
 }
 
 std::string short_value(const Buffer& buffer, std::size_t index) {
-  const Number number = load_number(buffer.type, buffer.contents, index);
+  const ExactNumber number = load_number(buffer.type, buffer.contents, index);
   if (!std::holds_alternative<double>(number)) return element_text(buffer.type, buffer.contents, index);
   const double value = to_double(number);
   return std::abs(value) >= 100 && std::abs(value) < 1e5 ? fmt::format("{:.0f}", value)

@@ -14,8 +14,14 @@ struct SimulatedBuffer {
   std::span<std::byte> bytes;
 };
 
-/// A pointer to a buffer, or the bytes of a value.
-using SimulatedArgument = std::variant<SimulatedBuffer, std::span<const std::byte>>;
+/// A struct passed by value, with the offset of each pointer in it.
+struct SimulatedStruct {
+  std::span<const std::byte> bytes;
+  std::vector<std::pair<std::uint32_t, SimulatedBuffer>> pointers;
+};
+
+/// A pointer to a buffer, the bytes of a value, or both.
+using SimulatedArgument = std::variant<SimulatedBuffer, std::span<const std::byte>, SimulatedStruct>;
 
 struct SimulatedLaunch {
   std::string symbol;  ///< The kernel's name in the PTX.

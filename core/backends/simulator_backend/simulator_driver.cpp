@@ -43,8 +43,9 @@ SimulatedArgument simulated(const KernelArgument& argument) {
 
 class SimulatorProgram final : public DeviceProgram {
  public:
-  SimulatorProgram(const CompiledCuda& compiled, std::span<const std::string> kernels)
-      : program_(compiled.ptx), resources_(compiled.resources) {
+  SimulatorProgram(const CompiledCuda& compiled, std::span<const std::string> kernels,
+                   std::string_view main_file, std::uint32_t sm_count)
+      : program_(compiled.ptx, main_file), resources_(compiled.resources), sm_count_(sm_count) {
     for (std::size_t i = 0; i < kernels.size(); ++i) symbols_[kernels[i]] = compiled.symbols[i];
   }
 
@@ -53,7 +54,8 @@ class SimulatorProgram final : public DeviceProgram {
     SimulatedLaunch request{.symbol = symbols_.at(kernel),
                             .launch = launch,
                             .block_stride = control.block_stride,
-                            .timeout_seconds = control.timeout_seconds};
+                            .timeout_seconds = control.timeout_seconds,
+                            .sm_count = sm_count_};
     for (const KernelArgument& argument : arguments) request.arguments.push_back(simulated(argument));
     const auto variables = std::exchange(variables_, {});
     for (const auto& [symbol, bytes] : variables)
@@ -73,6 +75,7 @@ class SimulatorProgram final : public DeviceProgram {
  private:
   SimulatedProgram program_;
   std::optional<KernelResources> resources_;
+  std::uint32_t sm_count_;
   std::map<std::string, std::string> symbols_;
   std::map<std::string, std::shared_ptr<Bytes>> variables_;
 };
@@ -90,7 +93,8 @@ class SimulatorDriver final : public Driver {
 
   std::unique_ptr<DeviceProgram> compile(const ProgramSource& source,
                                          std::span<const std::string> kernels) override {
-    return std::make_unique<SimulatorProgram>(compiler_.compile(source, kernels), kernels);
+    return std::make_unique<SimulatorProgram>(compiler_.compile(source, kernels), kernels, source.main.name,
+                                              spec_.sm_count);
   }
 
   std::unique_ptr<DeviceBuffer> allocate(std::uint64_t bytes, const std::string& name) override {

@@ -134,14 +134,21 @@ void GlobalMemory::bind_arguments(const Kernel& kernel, const SimulatedLaunch& l
   for (std::size_t i = 0; i < launch.arguments.size(); ++i) {
     const auto* buffer = std::get_if<SimulatedBuffer>(&launch.arguments[i]);
     const Bits address = buffer != nullptr ? address_of(*buffer) : 0;
-    const std::span<const std::byte> bytes = buffer != nullptr
-                                                 ? std::as_bytes(std::span<const Bits>(&address, 1))
-                                                 : std::get<std::span<const std::byte>>(launch.arguments[i]);
+    std::span<const std::byte> bytes = std::as_bytes(std::span<const Bits>(&address, 1));
+    const auto* whole = std::get_if<SimulatedStruct>(&launch.arguments[i]);
+    if (buffer == nullptr)
+      bytes = whole != nullptr ? whole->bytes : std::get<std::span<const std::byte>>(launch.arguments[i]);
     if (bytes.size() != kernel.parameters[i].size) {
       throw Error("Argument {} of {} takes {}, but was given {}.", i + 1, name,
                   counted(kernel.parameters[i].size, "byte"), bytes.size());
     }
     std::ranges::copy(bytes, storage_.front().begin() + kernel.parameters[i].offset);
+    if (whole == nullptr) continue;
+    for (const auto& [offset, member] : whole->pointers) {
+      if (offset + sizeof(Bits) > bytes.size()) throw Error("{} lies outside its struct.", member.name);
+      const Bits pointer = address_of(member);
+      std::memcpy(&storage_.front()[kernel.parameters[i].offset + offset], &pointer, sizeof pointer);
+    }
   }
 }
 

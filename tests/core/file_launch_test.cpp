@@ -1,0 +1,159 @@
+#include <cmath>
+
+#include "core/launch/arguments.hpp"
+#include "core/model/diagnostic.hpp"
+#include "core/model/profiles.hpp"
+#include "core/source/source_loader.hpp"
+#include "core/system/temporary_folder.hpp"
+#include "tests/support/file_runs.hpp"
+#include "tests/support/support.hpp"
+
+namespace warpglass::test {
+namespace {
+
+struct OnSimulator : FileRunner {
+  OnSimulator() : FileRunner(simulated_devices().front()) {}
+};
+
+}  // namespace
+
+TEST_CASE("whole CUDA programs run in the simulator") {
+  check_cuda_programs(simulated_devices().front());
+}
+
+TEST_CASE("OpenCL C gives the same on PoCL and, translated, in the simulator") {
+  check_opencl_program(cpu_device());
+  check_opencl_program(simulated_devices().front());
+}
+
+TEST_CASE_FIXTURE(OnSimulator,
+                  "kernels are listed by source name, and prefilled from the file's own launch") {
+  const ProgramSource source = load_source(fixture("programs/varied.cu"));
+  const KernelInfo info = inspect(source, "fill");
+  CHECK(info.kernels.size() == 10);
+  CHECK(info.kernels.front() == "image::scale<int, 4>");
+  CHECK(info.name == "image::fill");
+  CHECK(info.suggestion.launch == LaunchConfig{{3, 3}, {8, 8}});
+  CHECK(effective_arguments({}, info) ==
+        ArgumentTexts{{"out", "17x20"}, {"width", "20"}, {"height", "17"}, {"value", "1.5"}});
+  CHECK(present(info.resources).registers > 0);
+  CHECK_HAS(info.ptx, ".loc");
+  CHECK(present(inspect(source_text(
+                            "__global__ void k(int* p) { __shared__ int s[100]; s[*p] = 1; *p = s[p[1]]; }"))
+                    .resources)
+            .static_shared_bytes == 400);
+}
+
+TEST_CASE_FIXTURE(OnSimulator, "with no launch in the file, the defaults run") {
+  const ProgramSource source = source_text(R"(
+    __global__ void add(const float* a, float* c, int n) { int i = blockIdx.x * blockDim.x + threadIdx.x; if (i < n) c[i] = a[i]; }
+    __global__ void product(float* a, float* b, float* c, int M, int N, int K) {
+      int row = blockIdx.y * blockDim.y + threadIdx.y, col = blockIdx.x * blockDim.x + threadIdx.x;
+      for (int k = 0; k < K; ++k) c[row * N + col] += a[row * K + k] * b[k * N + col];
+    }
+    __global__ void stage(float* a) { extern __shared__ float s[]; s[threadIdx.x] = a[0]; __syncthreads(); a[1] = s[3]; })");
+  for (const char* kernel : {"add", "product", "stage"}) {
+    const Trace trace = run(source, kernel, {}, {}, {});
+    CHECK(trace.findings.empty());
+    CHECK(trace.buffers.back().changed);
+    CHECK_FALSE(present(trace.times).device);
+    check_global_ids(trace);
+  }
+}
+
+TEST_CASE_FIXTURE(OnSimulator, "what is wrong with a file is named at its line, and the next run works") {
+  const auto first_error_in = [&](std::string text) {
+    return parse_diagnostics(inspect(source_text(std::move(text))).failure, "test.cu").at(0);
+  };
+  CHECK(first_error_in("#include <iostream>\nint main() {\n}\n__global__ void k() {\n  oops = 1;\n}").line ==
+        5);
+  CHECK(first_error_in("__global__ void k() {\n  if (1) {\n}\nint main() {}\n").is_error);
+  const Diagnostic quote = first_error_in("// “fine” here\n__global__ void k() {\n printf(“hi”);\n}");
+  CHECK(quote.line == 3);
+  CHECK_HAS(quote.message, "typographic quote");
+  CHECK_HAS(first_error_in("__global__\u00A0void k() {}").message, "no-break space");
+  CHECK_HAS(inspect(source_text("int main() {}")).failure, "defines no kernel");
+  CHECK_HAS(inspect(source_text("__global__ void k() {}"), "j").failure, "Its kernels are k.");
+  CHECK_HAS(inspect(source_text("__global__ void k(float** rows) {}")).failure,
+            "The argument rows is a float**");
+  CHECK(dumped(run(source_text("__global__ void k(int* p) { *p = 5; }"), "", {}, Dim3{1}), "p") == "5");
+}
+
+TEST_CASE_FIXTURE(OnSimulator, "a missing or unknown argument is named") {
+  const ProgramSource source = source_text("__global__ void k(int* data, int n) {}");
+  const auto refusal = [&](ArgumentTexts given) {
+    return error_of([&] { plan_launch({.source = source, .arguments = given}, inspect(source), Api::Cuda); });
+  };
+  CHECK(refusal({{"data", "8"}}) == "k is missing 1 argument. For example, add --arg n=128");
+  CHECK(refusal({{"date", "8"}}) == "k has no argument named \"date\". It takes data, n.");
+}
+
+TEST_CASE_FIXTURE(OnSimulator, "a launch too large to simulate runs stated blocks") {
+  const Trace trace = run(source_text("__global__ void k(int* ran) { atomicAdd(ran, 1); }"), "",
+                          {{"ran", "1:zeros"}}, Dim3{1}, Dim3{1'000'000});
+  CHECK_HAS(trace.findings.at(0).message, "Only blocks 0, 31, 62… ran: 32,259 of 1,000,000.");
+  CHECK(dumped(trace, "ran") == "32259");
+}
+
+TEST_CASE("thread-id in the simulator has warps, and no SMs or times") {
+  const DeviceSpec device = simulated_devices().front();
+  const Trace trace =
+      WorkerClient(local_worker(), device).run(thread_id_request(device, {{2, 2}, {5, 3, 3}}), {});
+  check_global_ids(trace);
+  const ThreadLog log = present(trace.thread_log);
+  CHECK(trace.provenance == Provenance::Simulated);
+  CHECK((log.has_warps && !log.has_sms && !log.has_times));
+  CHECK(log.threads.at(44).warp == 1);
+  CHECK(log.threads.at(44).lane == 12);
+}
+
+TEST_CASE("buffers take shapes, fills and files") {
+  const Parameter floats{.name = "a", .kind = ArgumentKind::Buffer, .type = ElementType::Float32};
+  const Argument counting = parse_argument(floats, "64x32:iota");
+  CHECK(counting.shape == BufferShape{64, 32});
+  CHECK(element_value(floats.type, initial_contents(counting), 7) == 7);
+  Parameter other = floats;
+  other.name = "b";
+  CHECK(initial_contents(parse_argument(floats, "16")) ==
+        initial_contents(parse_argument(floats, "16:random")));
+  CHECK(initial_contents(parse_argument(floats, "16")) != initial_contents(parse_argument(other, "16")));
+
+  const TemporaryFolder folder;
+  write_text(folder.path() / "mes données.csv", "x;y\n1,5;2\n3;4\n");
+  const auto refusal = [&](const Parameter& parameter, std::string_view text) {
+    return error_of([&] { read_argument(parameter, text, folder.path()); });
+  };
+  const Argument table = read_argument(floats, "@mes données.csv", folder.path());
+  CHECK(table.shape == BufferShape{2, 2});
+  CHECK(element_value(floats.type, table.bytes, 0) == 1.5);
+  CHECK_HAS(refusal({.name = "a", .kind = ArgumentKind::Buffer}, "@mes données.csv"),
+            "is 1.5, which does not fit a");
+  CHECK_HAS(refusal(floats, "5:@mes données.csv"), "holds 4 numbers, but a takes 5");
+  CHECK_HAS(refusal(floats, "0"), "cannot be zero");
+  CHECK_HAS(refusal(floats, "4:twos"), "random, zeros, ones or iota");
+  CHECK_HAS(refusal(floats, "4000000000x4000000000"), "256 MiB");
+  CHECK_HAS(refusal({.name = "n"}, "3000000000"), "does not fit");
+  CHECK_HAS(refusal({.name = "n", .type = ElementType::UInt64}, "-1"), "does not fit");
+  CHECK_HAS(refusal({.name = "x", .type = ElementType::Float32}, "1,5"), "a point for decimals");
+}
+
+TEST_CASE("every half and bfloat16 survives a trip through double") {
+  for (const DataType type : {ElementType::Float16, ElementType::BFloat16}) {
+    int wrong = 0;
+    for (std::uint32_t bits = 0; bits <= 0xFFFF; bits += 3) {
+      const Bytes stored{static_cast<std::byte>(bits & 0xFFU), static_cast<std::byte>(bits >> 8U)};
+      Bytes again(2);
+      store_number(type, again, 0, load_number(type, stored, 0));
+      if (again != stored && !std::isnan(element_value(type, stored, 0))) ++wrong;
+    }
+    CHECK(wrong == 0);
+  }
+  const auto as_half = [](std::string_view text) {
+    return element_text(ElementType::Float16, parse_argument({.type = ElementType::Float16}, text).bytes, 0);
+  };
+  CHECK(as_half("65504") == "65504");
+  CHECK(as_half("65520") == "inf");
+  CHECK(as_half("2049") == "2048");
+}
+
+}  // namespace warpglass::test
