@@ -109,7 +109,7 @@ TEST_CASE("the profiles hold their published figures and name their sources") {
 TEST_CASE("a device that is missing is explained with the choices") {
   DeviceCatalog catalog{.profiles = load_profiles(), .unavailable = {{Api::Cuda, "No driver."}}};
   CHECK(error_of([&] { choose_device(catalog, ""); }) == "No device can run kernels. No driver.");
-  catalog.devices.push_back({.id = "opencl:0", .driver = "PoCL"});
+  catalog.devices.push_back({.id = "opencl:0", .api = Api::OpenCl, .driver = "PoCL"});
   CHECK(choose_device(catalog, "").id == "opencl:0");
   CHECK(error_of([&] { choose_device(catalog, "cuda:0"); }) ==
         "There is no device cuda:0. No driver. Devices here: opencl:0.");
