@@ -24,13 +24,23 @@ Bits to_float_type(double value, const Modes& modes) {
   return modes.flushes ? flushed(bits, kSingleLayout) : bits;
 }
 
+/// Conversions from and to double precision keep a NaN's sign and upper payload. Widening bfloat16 is a
+/// shift.
+Bits converted_nan(double nan, const Inputs& x) {
+  const Modes& modes = x.modes;
+  if (modes.source_type == Type::BF16 && modes.type == Type::F32) return x.a << 16U;
+  if (modes.source_type == Type::F32 && modes.flushes)
+    nan = PlainSingle::read(PlainSingle::write(NAN, modes), modes);
+  if (modes.source_type != Type::F64 || modes.type == Type::F64) return to_float_type(nan, modes);
+  const FloatLayout layout = modes.type == Type::F32 ? kSingleLayout : Short::layout(modes.type);
+  const Bits payload = low_bits(x.a, 52) >> (52 - layout.fraction_bits) | Bits{1}
+                                                                              << (layout.fraction_bits - 1);
+  return narrow(std::copysign(HUGE_VAL, nan), layout, Rounding::Nearest) | payload;
+}
+
 Bits float_to_float(const Inputs& x) {
   const double value = source_value(x);
-  if (std::isnan(value) && x.modes.source_type == Type::F64 && x.modes.type == Type::F32 &&
-      !x.modes.saturates) {
-    // This one conversion keeps the sign and the upper payload.
-    return std::bit_cast<std::uint32_t>(static_cast<float>(value));
-  }
+  if (std::isnan(value) && !x.modes.saturates) return converted_nan(value, x);
   return to_float_type(x.modes.variant == kToWholeNumber ? round_to_integer(value, x.modes.rounding) : value,
                        x.modes);
 }

@@ -66,8 +66,11 @@ Bits coarse_reciprocal(const Inputs& x, bool takes_root) {
 
 Handler unary_float_handler(Decoder& decoder) {
   const Modes& modes = decoder.modes;
-  if (decoder.is("neg")) return fast_float_handler(modes, [](auto a, auto, auto) { return -a; });
-  if (decoder.is("abs")) return fast_float_handler(modes, [](auto a, auto, auto) { return std::abs(a); });
+  // The GPU does these two with its adder, so a NaN keeps its sign.
+  if (decoder.is("neg"))
+    return float_handler(modes, [](auto a, auto, auto) { return std::isnan(a) ? a + a : -a; });
+  if (decoder.is("abs"))
+    return float_handler(modes, [](auto a, auto, auto) { return std::isnan(a) ? a + a : std::abs(a); });
   const bool approximates = decoder.take("approx");
   if (approximates && modes.type == Type::F64 && modes.flushes) {
     if (decoder.is("rcp")) return lane_by_lane([](const Inputs& x) { return coarse_reciprocal(x, false); });

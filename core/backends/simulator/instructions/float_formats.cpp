@@ -23,8 +23,10 @@ double widen(Bits bits, FloatLayout layout) {
   const Bits unit = Bits{1} << layout.fraction_bits;
   const Bits fraction = bits & (unit - 1);
   const int exponent = static_cast<int>(bits >> layout.fraction_bits & static_cast<Bits>(all_ones));
-  double magnitude =
-      fraction == 0 ? std::numeric_limits<double>::infinity() : std::numeric_limits<double>::quiet_NaN();
+  constexpr Bits kQuietNan = 0x7FF8000000000000;
+  double magnitude = fraction == 0
+                         ? std::numeric_limits<double>::infinity()
+                         : std::bit_cast<double>(kQuietNan | fraction << (52 - layout.fraction_bits));
   if (exponent != all_ones) {
     magnitude = std::ldexp(static_cast<double>(exponent == 0 ? fraction : fraction + unit),
                            std::max(exponent, 1) - all_ones / 2 - layout.fraction_bits);
