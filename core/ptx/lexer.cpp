@@ -44,6 +44,11 @@ void Lexer::expect(char punctuation) {
   if (!accept(punctuation)) expected(fmt::format("'{}'", punctuation));
 }
 
+void Lexer::skip_past(char closing) {
+  while (!at(closing) && !at(TokenKind::End)) scan();
+  expect(closing);
+}
+
 std::string_view Lexer::expect(TokenKind kind, std::string_view what) {
   if (!at(kind)) expected(what);
   return take().text;

@@ -26,6 +26,7 @@ class Lexer {
   bool accept(char punctuation);
   bool accept_directive(std::string_view name);
   void expect(char punctuation);
+  void skip_past(char closing);
   std::string_view expect(TokenKind kind, std::string_view what);
 
   /// Throws an error that names the line, `what` was expected and the token found in its place.

@@ -133,9 +133,7 @@ Variable parse_qualifiers(Lexer& lexer) {
       if (!std::has_single_bit(alignment)) lexer.fail("an alignment must be a power of two");
       if (!describes_pointee) variable.alignment = alignment;
     } else if (lexer.accept_directive("attribute")) {
-      while (!lexer.accept(')')) {
-        if (lexer.take().kind == TokenKind::End) lexer.expected("')'");
-      }
+      lexer.skip_past(')');
     } else if (lexer.accept_directive("v2") || lexer.accept_directive("v4")) {
       variable.elements = word == "v2" ? 2 : 4;
     } else if (word == "ptr" || (describes_pointee && space_named(word))) {

@@ -36,13 +36,6 @@ class Parser {
 
   std::uint32_t parse_count() { return static_cast<std::uint32_t>(parse_whole_number(lexer_, UINT32_MAX)); }
 
-  void skip_past(char closing) {
-    while (!lexer_.accept(closing)) {
-      if (lexer_.at(TokenKind::End)) lexer_.expect(closing);
-      lexer_.take();
-    }
-  }
-
   void parse_module_statement() {
     if (lexer_.accept_directive("address_size")) {
       if (parse_count() != 64) lexer_.fail("only 64-bit addresses are supported");
@@ -51,9 +44,9 @@ class Parser {
       module_.files[number] = lexer_.expect(TokenKind::String, "a file name");
       while (lexer_.accept(',')) parse_whole_number(lexer_, UINT64_MAX);
     } else if (lexer_.accept_directive("section")) {
-      skip_past('}');
+      lexer_.skip_past('}');
     } else if (lexer_.accept_directive("pragma") || lexer_.accept_directive("alias")) {
-      skip_past(';');
+      lexer_.skip_past(';');
     } else {
       parse_definition();
     }
@@ -87,7 +80,7 @@ class Parser {
     function.parameters = parse_parameters();
     while (lexer_.at(TokenKind::Directive)) {
       if (lexer_.accept_directive("pragma")) {
-        skip_past(';');
+        lexer_.skip_past(';');
         continue;
       }
       auto& values = function.directives[std::string(lexer_.take().text)];
@@ -127,7 +120,7 @@ class Parser {
     if (lexer_.accept_directive("loc")) {
       parse_location(function);
     } else if (lexer_.accept_directive("pragma")) {
-      skip_past(';');
+      lexer_.skip_past(';');
     } else if (lexer_.at(TokenKind::Directive)) {
       for (Variable& variable : parse_declaration(lexer_, true)) {
         variable.scope = scope;
@@ -159,7 +152,7 @@ class Parser {
 
   void parse_label(Function& function, const std::string& name, Scope scope) {
     if (lexer_.accept_directive("callprototype") || lexer_.accept_directive("calltargets")) {
-      return skip_past(';');
+      return lexer_.skip_past(';');
     }
     Label label{name, scope, static_cast<std::uint32_t>(function.instructions.size())};
     if (lexer_.accept_directive("branchtargets")) {

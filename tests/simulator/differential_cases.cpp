@@ -162,7 +162,7 @@ class ProgramWriter {
   }
 
   std::string statements(int depth) {
-    const std::string simple =
+    std::string simple =
         fill(pick({"a += E;\n", "b ^= E;\n", "c -= E;\n", "d += E;\n", "own[c % 4] = E;\n"}), 0);
     if (depth == 0) return simple;
     return simple + fill(pick({"if (E & 8) { S } else { S }", "if (E % 3) { S }",
@@ -178,7 +178,7 @@ class ProgramWriter {
 }  // namespace
 
 std::vector<std::uint64_t> differential_input() {
-  std::mt19937_64 generator(3);
+  std::mt19937_64 generator(3);  // NOLINT(bugprone-random-generator-seed): the answers are for this input.
   std::vector<std::uint64_t> input;
   for (const InputKind& kind : kInputKinds) {
     for (std::size_t i = 0; i < 3 * kColumnItems; ++i) {

@@ -151,6 +151,16 @@ TEST_CASE("lanes reconverge wherever the join lies, and in a loop with two entri
   CHECK(out[0] == UINT32_MAX);
 }
 
+TEST_CASE("lanes that wait at a vote keep their operands while the others run") {
+  std::vector<std::uint32_t> out(1);
+  SimulatedProgram(module_around(R"(
+    mov.u32 %r0, %tid.x; setp.ge.u32 %p0, %r0, 5; @%p0 bra others;
+    vote.sync.ballot.b32 %r1, !%p0, -1; st.u32 [%rd0], %r1; ret;
+    others: mov.u32 %r0, %ctaid.x; vote.sync.ballot.b32 %r1, !%p0, -1;)"))
+      .run({"k", {{1}, {32}}, {buffer("out", out)}});
+  CHECK(out[0] == 0b11111);
+}
+
 TEST_CASE("the clock advances, and it and the SM number repeat") {
   const std::vector<int> out = output_of("clocks", {{3}, {1}}, 6);
   CHECK(out[1] >= 500);

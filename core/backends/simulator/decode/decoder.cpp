@@ -12,8 +12,9 @@ namespace {
 using OperandKind = ptx::Operand::Kind;
 
 void read_frame_address(const Operation& operation, Context& context) {
-  context.write(operation.out[0])
-      .fill(frame_address(context.frame->depth, static_cast<FrameArea>(operation.target)) + operation.offset);
+  context.fill(
+      operation.out[0],
+      frame_address(context.frame->depth, static_cast<FrameArea>(operation.target)) + operation.offset);
 }
 
 }  // namespace

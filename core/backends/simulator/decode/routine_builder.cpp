@@ -14,8 +14,8 @@ namespace {
 
 /// Searches from `scope` outwards.
 template <typename Map>
-typename Map::mapped_type find_in_scopes(const Map& names, const ptx::Function& function,
-                                         std::string_view name, ptx::Scope scope) {
+Map::mapped_type find_in_scopes(const Map& names, const ptx::Function& function, std::string_view name,
+                                ptx::Scope scope) {
   for (;; scope = function.scope_parents[scope]) {
     if (const auto found = names.find({scope, name}); found != names.end()) return found->second;
     if (scope == 0) return nullptr;

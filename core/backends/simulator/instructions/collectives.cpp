@@ -79,8 +79,7 @@ void reduce_lanes(Modes modes, Exchange& exchange) {
 }
 
 void read_active_mask(const Operation& operation, Context& context) {
-  for_each_lane(context.active,
-                [&](unsigned lane) { context.write(operation.out[0])[lane] = context.active; });
+  context.fill(operation.out[0], context.active);
 }
 
 /// The operands are the results, `inputs` values and, with `.sync`, the lanes that take part.

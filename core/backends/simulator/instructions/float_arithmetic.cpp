@@ -10,7 +10,7 @@ struct FloatRule {
   Bits operator()(const Inputs& x) const {
     const auto value =
         Formula{}(Format::read(x.a, x.modes), Format::read(x.b, x.modes), Format::read(x.c, x.modes));
-    return Format::write(static_cast<typename Format::Value>(value), x.modes);
+    return Format::write(static_cast<Format::Value>(value), x.modes);
   }
 };
 

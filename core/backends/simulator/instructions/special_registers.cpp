@@ -11,8 +11,9 @@ void read_thread_index(const Operation& operation, Context& context) {
   const Dim3 extent = context.grid.request.launch.block;
   const Index3 first = context.thread_index(0);
   std::array index{first.x, first.y, first.z};
-  for (Bits& value : context.write(operation.out[0])) {
-    value = index[operation.target];
+  Lanes& out = context.write(operation.out[0]);
+  for (unsigned lane = 0; lane < kWarpSize; ++lane) {
+    if (has_lane(context.active, lane)) out[lane] = index[operation.target];
     if (++index[0] < extent.x) continue;
     index[0] = 0;
     if (++index[1] < extent.y) continue;
@@ -25,14 +26,15 @@ void read_thread_index(const Operation& operation, Context& context) {
 template <typename Rule>
 constexpr Handler per_warp(Rule /*rule*/) {
   return [](const Operation& operation, Context& context) {
-    context.write(operation.out[0]).fill(Rule{}(context, static_cast<Axis>(operation.target)));
+    context.fill(operation.out[0], Rule{}(context, static_cast<Axis>(operation.target)));
   };
 }
 
 template <typename Rule>
 constexpr Handler per_lane(Rule /*rule*/) {
   return [](const Operation& operation, Context& context) {
-    for (unsigned lane = 0; lane < kWarpSize; ++lane) context.write(operation.out[0])[lane] = Rule{}(lane);
+    for_each_lane(context.active,
+                  [&](unsigned lane) { context.write(operation.out[0])[lane] = Rule{}(lane); });
   };
 }
 

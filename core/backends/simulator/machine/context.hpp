@@ -80,7 +80,13 @@ struct Context {
   const Lanes& read(Slot slot) const {
     return slot >= kConstantSlot ? constants[slot - kConstantSlot] : frame->registers[slot];
   }
+  /// Only the active lanes may be changed: the others may be waiting with values in this register.
   Lanes& write(Slot slot) const { return frame->registers[slot]; }
+  void fill(Slot slot, Bits value) const {
+    Lanes& out = write(slot);
+    if (active == kAllLanes) return out.fill(value);
+    for_each_lane(active, [&](unsigned lane) { out[lane] = value; });
+  }
 
   Index3 block_index() const { return index_at(block, grid.request.launch.grid); }
   Index3 thread_index(unsigned lane) const {

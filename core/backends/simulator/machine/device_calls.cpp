@@ -58,8 +58,9 @@ class RuntimeCall {
 /// Expands a printf format, with arguments that lie in device memory at their natural alignment.
 class Formatter {
  public:
-  Formatter(const RuntimeCall& call, std::string_view format, Bits arguments)
-      : call_(call), rest_(format), next_argument_(arguments) {}
+  /// Text that nobody will see is not padded, so that a flood of it cannot outlast the timeout.
+  Formatter(const RuntimeCall& call, std::string_view format, Bits arguments, bool is_dropped)
+      : call_(call), rest_(format), next_argument_(arguments), is_dropped_(is_dropped) {}
 
   std::string expand() {
     std::string text;
@@ -101,7 +102,7 @@ class Formatter {
     } else {
       count = static_cast<std::int32_t>(take_argument(4));
     }
-    return static_cast<int>(std::clamp(count, -kMaxWidth, kMaxWidth));
+    return is_dropped_ ? 0 : static_cast<int>(std::clamp(count, -kMaxWidth, kMaxWidth));
   }
 
   template <typename Value>
@@ -158,6 +159,7 @@ class Formatter {
   const RuntimeCall& call_;
   std::string_view rest_;
   Bits next_argument_;
+  bool is_dropped_;
   std::int32_t arguments_used_ = 0;
   std::string flags_;
   int width_ = 0;
@@ -171,7 +173,7 @@ void call_vprintf(const Operation& operation, Context& context) {
     const RuntimeCall call(operation, context, lane);
     if (call.pointer_argument(0) == 0) return call.set_result(-1);
     const std::string format = call.load_string(call.pointer_argument(0));
-    Formatter formatter(call, format, call.pointer_argument(1));
+    Formatter formatter(call, format, call.pointer_argument(1), context.grid.printed.is_full());
     context.grid.printed.add({context.block_index(), context.thread_index(lane), formatter.expand()},
                              context.line_of(operation));
     call.set_result(formatter.arguments_used());
