@@ -59,8 +59,8 @@ void take_ordering_and_hints(Decoder& decoder) {
 
 void decode_transfer(Decoder& decoder, bool stores) {
   take_ordering_and_hints(decoder);
-  const auto vector = decoder.take_one_of({"v2", "v4"});
-  decoder.modes.elements = vector ? static_cast<std::uint8_t>(2U << *vector) : 1;
+  if (decoder.take("v2")) decoder.modes.elements = 2;
+  if (decoder.take("v4")) decoder.modes.elements = 4;
   const Type type = decoder.modes.type = decoder.take_type();
   decoder.expect_operands(2);
   const auto values = decoder.parts(stores ? 1 : 0);
