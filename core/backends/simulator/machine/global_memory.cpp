@@ -150,6 +150,12 @@ Allocation* GlobalMemory::near(Bits address) {
   return index < allocations_.size() ? &allocations_[index] : nullptr;
 }
 
+std::uint64_t GlobalMemory::written_bytes() const {
+  std::uint64_t total = 0;
+  for (const Allocation& allocation : allocations_) total += allocation.written ? allocation.bytes.size() : 0;
+  return total;
+}
+
 void GlobalMemory::begin_sharing() {
   for (Allocation& allocation : allocations_) {
     if (!allocation.written) continue;

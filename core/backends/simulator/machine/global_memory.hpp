@@ -33,6 +33,8 @@ class GlobalMemory {
   /// The allocation in whose window `address` lies, or null.
   Allocation* near(Bits address);
 
+  /// The size of the allocations written so far.
+  std::uint64_t written_bytes() const;
   /// Starts watching the allocations written so far. A write to any other counts as contention.
   void begin_sharing();
   void end_sharing(bool keeps_writes);

@@ -12,6 +12,9 @@ namespace {
 
 /// Less work than this takes about as long as starting threads.
 constexpr std::uint64_t kOperationsWorthSharing = 20'000;
+/// Watching written bytes has a cost: with more than this many for each operation and core, one core is
+/// faster.
+constexpr std::uint64_t kWatchedBytesPerOperation = 2;
 /// Neighbouring blocks write to the same cache lines, so a core takes several at a time.
 constexpr std::uint64_t kBatchesPerCore = 16;
 /// For the registers of all cores together.
@@ -82,9 +85,11 @@ std::optional<Finding> run_grid(Grid& grid) {
   try {
     // The first block shows how much work there is, and which buffers are written.
     BlockRunner runner(grid, 0);
-    const bool is_large = saturating_multiply(runner.run(0), blocks - 1) >= kOperationsWorthSharing;
+    const std::uint64_t operations = saturating_multiply(runner.run(0), blocks - 1);
     const std::uint64_t cores = usable_cores(grid, blocks);
-    if (is_large && cores > 1 && try_side_by_side(grid, blocks, cores)) return std::nullopt;
+    const bool pays = cores > 1 && operations >= kOperationsWorthSharing &&
+                      operations >= grid.memory.written_bytes() / (kWatchedBytesPerOperation * cores);
+    if (pays && try_side_by_side(grid, blocks, cores)) return std::nullopt;
     for (std::uint64_t i = 1; i < blocks; ++i) runner.run(i * stride);
   } catch (const Fault& fault) {
     return fault.finding;
