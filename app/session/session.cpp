@@ -33,8 +33,9 @@ Notice invalid_launch_notice(const LaunchProblem& problem) {
           .finding = to_finding(problem)};
 }
 
-std::string with_line(std::optional<std::uint32_t> line, const std::string& message) {
-  return line.value_or(0) > 0 ? fmt::format("Line {}: {}", *line, message) : message;
+std::string with_line(const Diagnostic& diagnostic) {
+  return diagnostic.line > 0 ? fmt::format("Line {}: {}", diagnostic.line, diagnostic.message)
+                             : diagnostic.message;
 }
 
 }  // namespace
@@ -107,9 +108,8 @@ void Session::accept(const LaunchFailed& failed) {
   diagnostics_ = parse_diagnostics(failed.message, form_.file->source.main.name);
   const auto error = std::ranges::find(diagnostics_, true, &Diagnostic::is_error);
   if (error != diagnostics_.end()) {
-    run_notice_ = {.kind = Notice::Kind::InvalidInput,
-                   .title = "The file does not compile",
-                   .body = with_line(error->line, error->message)};
+    run_notice_ = {
+        .kind = Notice::Kind::InvalidInput, .title = "The file does not compile", .body = with_line(*error)};
   }
 }
 
@@ -129,7 +129,7 @@ void Session::accept(const LaunchFinished& finished) {
   if (const Finding* error = first_error(trace)) {
     run_notice_ = {.kind = Notice::Kind::RunFailed,
                    .title = "The launch failed",
-                   .body = with_line(error->line, error->message),
+                   .body = error->message,
                    .finding = *error};
     failed_run_ = finished.result;
     return;

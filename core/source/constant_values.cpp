@@ -59,7 +59,7 @@ class ConstantValues::Parser {
   std::optional<Constant> whole_expression() {
     const auto result = binary(0);
     if (!rest_.empty() || !result || !std::isfinite(result->value)) return {};
-    return *result;
+    return Constant{result->value, result->is_whole};
   }
 
  private:

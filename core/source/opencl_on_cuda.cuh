@@ -97,18 +97,26 @@ CL_BINARY(min) CL_BINARY(max) CL_BINARY(fmin) CL_BINARY(fmax) CL_BINARY(pow)
   using T##8 = Vector<T, 8>; using T##16 = Vector<T, 16>;
 CL_TYPES(char) CL_TYPES(uchar) CL_TYPES(short) CL_TYPES(ushort) CL_TYPES(int) CL_TYPES(uint)
 CL_TYPES(long) CL_TYPES(ulong) CL_TYPES(float) CL_TYPES(double)
-// clang-format on
+    // clang-format on
 
-CL_VECTOR T dot(CL_V a, CL_V b) {
+    CL_VECTOR T dot(CL_V a, CL_V b) {
   T sum = 0;
   for (int i = 0; i < N; ++i) sum += a.s[i] * b.s[i];
   return sum;
 }
-CL_VECTOR T length(CL_V a) { return ::sqrt(dot(a, a)); }
-CL_VECTOR T distance(CL_V a, CL_V b) { return length(a - b); }
-CL_VECTOR CL_V normalize(CL_V a) { return length(a) == 0 ? a : a / length(a); }
+CL_VECTOR T length(CL_V a) {
+  return ::sqrt(dot(a, a));
+}
+CL_VECTOR T distance(CL_V a, CL_V b) {
+  return length(a - b);
+}
+CL_VECTOR CL_V normalize(CL_V a) {
+  return length(a) == 0 ? a : a / length(a);
+}
 CL_VECTOR CL_V cross(CL_V a, CL_V b) {
-  return CL_V::each([&](int i) { return i == 3 ? 0 : a.s[(i + 1) % 3] * b.s[(i + 2) % 3] - a.s[(i + 2) % 3] * b.s[(i + 1) % 3]; });
+  return CL_V::each([&](int i) {
+    return i == 3 ? 0 : a.s[(i + 1) % 3] * b.s[(i + 2) % 3] - a.s[(i + 2) % 3] * b.s[(i + 1) % 3];
+  });
 }
 
 template <typename To, typename From>
@@ -197,4 +205,4 @@ inline float native_cos(float x) { return __cosf(x); }
   template <typename T> void vstore##N(cl::Vector<T, N> value, size_t at, T* p) { \
     for (int i = 0; i < N; ++i) p[at * N + i] = value.s[i]; }
 CL_TRANSFERS(2) CL_TRANSFERS(3) CL_TRANSFERS(4) CL_TRANSFERS(8) CL_TRANSFERS(16)
-// clang-format on
+    // clang-format on

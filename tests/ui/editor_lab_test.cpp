@@ -30,7 +30,7 @@ TEST_CASE_FIXTURE(OpenFile, "a file runs as it is, and follows its arguments and
   window.enter("argument.step", "7");
   CHECK(window.shows("out[5] = 35"));
   window.enter("argument.out", "4");
-  CHECK(window.shows("Line 3: "));
+  CHECK(window.shows("On line 3, thread 4"));
   window.enter("argument.out", "8");
   window.settle();
 

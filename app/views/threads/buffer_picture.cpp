@@ -26,12 +26,16 @@ std::uint64_t row_length(const Buffer& buffer, const LaunchConfig& launch) {
   return buffer.shape.rows > 1 && extents[1] * extents[2] > 1 ? buffer.shape.columns : extents[0];
 }
 
-std::string short_value(const Buffer& buffer, std::size_t index) {
+std::string short_value(const Buffer& buffer, std::size_t index, int digits) {
   const ExactNumber number = load_number(buffer.type, buffer.contents, index);
   if (!std::holds_alternative<double>(number)) return element_text(buffer.type, buffer.contents, index);
   const double value = to_double(number);
-  return std::abs(value) >= 100 && std::abs(value) < 1e5 ? fmt::format("{:.0f}", value)
-                                                         : fmt::format("{:.3g}", value);
+  return std::abs(value) >= 99.5 && std::abs(value) < 1e5
+             ? fmt::format("{:.0f}", value)
+             : fmt::format(
+                   fmt::runtime(digits < 3 && std::abs(value) >= 0.01 && std::abs(value) < 1 ? "{:.{}f}"
+                                                                                             : "{:.{}g}"),
+                   value, digits);
 }
 
 Lattice lattice_of(const Buffer& buffer, double aspect) {
@@ -45,8 +49,14 @@ Lattice lattice_of(const Buffer& buffer, double aspect) {
   }
   const double filling =
       std::sqrt(static_cast<double>(lattice.count) * aspect / kValueCellWidth) / static_cast<double>(fields);
-  const auto elements = static_cast<std::uint64_t>(std::exp2(std::round(std::log2(std::max(filling, 1.0)))));
+  const auto elements = std::max<std::uint64_t>(
+      1, static_cast<std::uint64_t>(
+             std::exp2(std::round(std::log2(std::max(filling, 8.0 / static_cast<double>(fields)))))));
   lattice.columns = std::min(lattice.columns, elements * fields);
+  // Narrower cells are taller in a box that their rows fill, which may be enough for their numbers.
+  lattice.item.x =
+      std::clamp(aspect * static_cast<double>(lattice.rows()) / static_cast<double>(lattice.columns), 1.8,
+                 kValueCellWidth);
   return lattice;
 }
 
@@ -83,7 +93,7 @@ void draw_heat_map(const Ui& ui, const Buffer& buffer, ValueRange range, const L
                           std::round(cell.bottom) - gap};
                   quads.add(cell, colour);
                   if (!labelled) return;
-                  const std::string text = short_value(buffer, index);
+                  const std::string text = short_value(buffer, index, cell.width() < ui.em(2.2F) ? 2 : 3);
                   if (const auto size = ui.label_size({cell.width(), 1.1F * cell.height()},
                                                       std::max<std::size_t>(text.size(), 4), 0.95F)) {
                     quads.flush();
@@ -164,6 +174,7 @@ Explanation explain_elements(const ShownLaunch& shown) {
     if (!element || count == 2 * kLines) continue;
     const std::size_t fields = buffer.type.fields.size();
     std::vector<std::string> numbers;
+    numbers.reserve(kMostFieldsShown + 1);
     for (std::size_t i = 0; i < std::min(fields, kMostFieldsShown); ++i)
       numbers.push_back(element_text(buffer.type, buffer.contents, *element * fields + i));
     if (fields > kMostFieldsShown) numbers.emplace_back("…");
