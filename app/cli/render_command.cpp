@@ -79,7 +79,8 @@ ExitStatus render_command(const RenderOptions& options, bool json) {
 
   const std::optional<ShownLaunch>& shown = session.shown();
   Json report = json_report();
-  if (const Notice* notice = session.notice(); view.lab == Lab::Threads && !shown && notice != nullptr) {
+  if (const Notice* notice = session.notice();
+      (view.lab == Lab::Threads || view.lab == Lab::Editor) && !shown && notice != nullptr) {
     if (!notice->finding) throw Error("{}", notice->body);
     report["findings"] = {*notice->finding};
     if (json) print_json(report);

@@ -33,6 +33,13 @@ Notice invalid_launch_notice(const LaunchProblem& problem) {
           .finding = to_finding(problem)};
 }
 
+bool has_guessed_buffer(const LaunchForm& form, const LaunchRequest& request) {
+  return form.file && std::ranges::any_of(request.arguments, [&](const Argument& argument) {
+           return argument.parameter.kind == ArgumentKind::Buffer &&
+                  !form.file->arguments.contains(argument.parameter.name);
+         });
+}
+
 std::string with_line(const Diagnostic& diagnostic) {
   return diagnostic.line > 0 ? fmt::format("Line {}: {}", diagnostic.line, diagnostic.message)
                              : diagnostic.message;
@@ -131,6 +138,9 @@ void Session::accept(const LaunchFinished& finished) {
                    .title = "The launch failed",
                    .body = error->message,
                    .finding = *error};
+    if (error->kind == FindingKind::OutOfBounds && has_guessed_buffer(finished.form, trace.request)) {
+      run_notice_->body += " Sizes that you have not typed are guesses, and may be too small.";
+    }
     failed_run_ = finished.result;
     return;
   }

@@ -64,20 +64,28 @@ std::optional<Extents> stated_matrix(const Sizes& sizes) {
   return {};
 }
 
-/// An element for each thread, or more if some argument may be a larger size.
-std::string guess_buffer(const Parameter& parameter, const LaunchConfig& launch, const Sizes& sizes) {
-  if (const auto matrix = stated_matrix(sizes)) return fmt::format("{}x{}", matrix->height, matrix->width);
-  std::uint64_t largest_size = 0;
+/// An element for each thread, or more if some argument or constant may be a larger size.
+Extents guess_extents(const LaunchConfig& launch, const Sizes& sizes, std::uint64_t least_length,
+                      std::uint64_t most) {
+  if (const auto matrix = stated_matrix(sizes)) return *matrix;
+  std::uint64_t largest_size = least_length;
   for (const auto& [name, size] : sizes) largest_size = std::max(largest_size, size);
-  const std::uint64_t most = kMostGuessedBytes / parameter.type.size;
   const auto [width, height] = extents_of(launch);
-  if (height == 1) return std::to_string(std::min(std::max(width, largest_size), most));
+  if (height == 1) return {.width = std::min(std::max(width, largest_size), most)};
   const std::uint64_t side =
       largest_size > std::max(width, height) && saturating_multiply(largest_size, largest_size) <= most
           ? largest_size
           : 1;
   const std::uint64_t columns = std::min(std::max(width, side), most);
-  return fmt::format("{}x{}", std::min(std::max(height, side), most / columns), columns);
+  return {.width = columns, .height = std::min(std::max(height, side), most / columns)};
+}
+
+std::string guess_buffer(const Parameter& parameter, const LaunchConfig& launch, const Sizes& sizes,
+                         const LaunchSuggestion& suggestion) {
+  auto [width, height] =
+      guess_extents(launch, sizes, suggestion.least_length, kMostGuessedBytes / parameter.type.size);
+  if (parameter.type.size == 1 && height > 1) width *= suggestion.channels;
+  return height == 1 ? std::to_string(width) : fmt::format("{}x{}", height, width);
 }
 
 std::string guess_memory(const Parameter& parameter, const FileLaunch& file, const KernelInfo& info,
@@ -92,7 +100,8 @@ std::string guess_memory(const Parameter& parameter, const FileLaunch& file, con
   const bool marks_inputs = std::ranges::any_of(info.parameters, [](const Parameter& other) {
     return other.kind == ArgumentKind::Buffer && other.is_const;
   });
-  return guess_buffer(parameter, launch, sizes) + (marks_inputs && !parameter.is_const ? ":zeros" : "");
+  return guess_buffer(parameter, launch, sizes, info.suggestion) +
+         (marks_inputs && !parameter.is_const ? ":zeros" : "");
 }
 
 void check_given_names(const FileLaunch& file, const KernelInfo& info, const ArgumentTexts& texts) {

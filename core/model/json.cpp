@@ -167,6 +167,8 @@ void fields(Is<PrintedText> auto& value, const auto& field) {
 void fields(Is<LaunchSuggestion> auto& value, const auto& field) {
   field("launch", value.launch);
   field("scalars", value.scalars);
+  field("least_length", value.least_length);
+  field("channels", value.channels);
 }
 
 void fields(Is<KernelInfo> auto& value, const auto& field) {

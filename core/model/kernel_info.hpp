@@ -16,6 +16,9 @@ struct LaunchSuggestion {
   LaunchConfig launch;
   std::vector<std::string> scalars;  ///< By position, from the file's own launch. Empty where not constant.
 
+  std::uint32_t least_length = 0;  ///< The largest constant that the kernel compares an index with.
+  std::uint32_t channels = 1;      ///< How many bytes a pixel may have, going by the factors in the kernel.
+
   bool operator==(const LaunchSuggestion&) const = default;
 };
 

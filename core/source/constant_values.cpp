@@ -1,6 +1,7 @@
 #include "core/source/constant_values.hpp"
 
 #include <algorithm>
+#include <array>
 #include <cmath>
 #include <cstdlib>
 
@@ -30,6 +31,13 @@ std::optional<bool> wholeness_of(Tokens type) {
       mentions(type, "long"))
     return true;
   return {};
+}
+
+/// Whether these tokens change the variable before them, as in "n *= 4" and "n++".
+bool modifies(Tokens after) {
+  const std::string symbols = spelled(after.first(std::min<std::size_t>(after.size(), 3)));
+  constexpr std::array kOperators{"+=", "-=", "*=", "/=", "%=", "&=", "|=", "^=", "<<=", ">>=", "++", "--"};
+  return std::ranges::any_of(kOperators, [&](std::string_view each) { return symbols.starts_with(each); });
 }
 
 Constant converted(Constant number, bool whole) {
@@ -145,6 +153,7 @@ std::optional<Tokens> ConstantValues::definition_of(std::string_view name) const
     if (before_[at] != name || at + 2 >= before_.size() || before_[at - 1] == ".") continue;
     const Tokens after = before_.subspan(at + 1);
     const bool follows_type = before_[at - 1].kind == TokenKind::Word && before_[at - 1] != "return";
+    if (modifies(after)) return {};
     if (after[0] == "=" && after[1] != "=") {
       const auto end = std::ranges::find(after, std::string_view(";"), &Token::text);
       const auto declarators = split_at_commas(Tokens(after.begin() + 1, end), false);

@@ -60,6 +60,10 @@ class DeclarationReader {
     if (token == "{") return read_braces();
     if (token == "(") {
       read_parentheses();
+      // Outside a class, a function with no return type is a macro's use, which needs no semicolon.
+      if (depth_ == 0 && is_function() && result_.head.size() == 1 && at_ < tokens_.size() &&
+          tokens_[at_].kind == TokenKind::Word)
+        return false;
     } else if (token == "operator" && !initialising_) {
       last_word_ = token.text;
       // Its symbols, "()" among them, are its name.

@@ -14,9 +14,26 @@ constexpr int kMostRounds = 64;
 
 bool is_device_header(std::string_view name) {
   constexpr std::array kStarts{
-      "cuda_fp", "cuda_bf16.h", "cuda_pipeline", "cuda_awbarrier", "cooperative_groups",
-      "mma.h",   "cuda/",       "cub/",          "cuComplex.h",    "math_constants.h"};
+      "cuda_fp", "cuda_bf16.h", "cuda_pipeline", "cuda_awbarrier", "cooperative_groups", "mma.h",
+      "cuda/",   "cub/block/",  "cub/warp/",     "cuComplex.h",    "math_constants.h"};
   return std::ranges::any_of(kStarts, [&](std::string_view start) { return name.starts_with(start); });
+}
+
+/// Whether an initialiser calls a function, such as rand(), that leaves its constant unknown to the compiler.
+bool calls_at_run_time(const ScannedSource& scanned, Tokens initialiser) {
+  constexpr std::array kAtCompileTime{"sizeof",   "alignof", "int",  "float", "double", "long",
+                                      "unsigned", "size_t",  "dim3", "min",   "max",    "lowest"};
+  for (std::size_t at = 0; at + 1 < initialiser.size(); ++at) {
+    const Token& token = initialiser[at];
+    if (token.kind != TokenKind::Word || initialiser[at + 1] != "(" ||
+        std::ranges::count(kAtCompileTime, token.text) > 0 || scanned.macros().contains(token.text))
+      continue;
+    const auto declared = scanned.by_name().find(token.text);
+    if (declared == scanned.by_name().end() || (declared->second->kind == DeclarationKind::Function &&
+                                                !mentions(declared->second->head, "constexpr")))
+      return true;
+  }
+  return false;
 }
 
 bool has_name(const Declaration& declaration, std::string_view name) {
@@ -29,6 +46,14 @@ DeviceCode::DeviceCode(const ScannedSource& scanned, std::string_view kernel, Un
     : scanned_(scanned), unmarked_(unmarked) {
   // The words of "ns::fill<Pixel, kTile>" lead to the kernel and to its template arguments alike.
   scanned.collect_words(tokenize(kernel), words_);
+  // "#ifdef M_PI" must come out as it would with the headers that are dropped.
+  for (const ScannedFile& file : scanned.files()) {
+    for (const Token& directive : file.directives) {
+      const std::vector<Token> words = tokenize_directive(directive);
+      if (!words.empty() && (words[0].text.starts_with("if") || words[0] == "elif"))
+        scanned.collect_words(words, words_);
+    }
+  }
   std::size_t known = 0;
   for (int round = 0; round < kMostRounds && known != words_.size() + kept_.size(); ++round) {
     known = words_.size() + kept_.size();
@@ -58,7 +83,8 @@ bool DeviceCode::may_run_on_device(const Declaration& declaration) const {
   }
   // A host variable often shares its name with a kernel's parameter.
   return declaration.kind != DeclarationKind::Variable ||
-         (marked("const") && !marked("string") && !marked("vector"));
+         (marked("const") && !marked("string") && !marked("vector") &&
+          !calls_at_run_time(scanned_, declaration.tokens.subspan(declaration.head.size())));
 }
 
 bool DeviceCode::is_wanted(const Declaration& declaration) const {
@@ -116,6 +142,9 @@ void DeviceCode::blank_unkept(const std::vector<Declaration>& declarations, Sour
 void DeviceCode::remove_host_code(SourceEdits& edits) const {
   for (const ScannedFile& file : scanned_.files()) {
     blank_unkept(file.declarations, edits);
+    for (const auto& [anchor, token] : file.alternatives) {
+      if (edits.is_blanked(file.code[anchor])) edits.blank(Tokens(&token, 1));
+    }
     for (const Token& directive : file.directives) {
       // A pragma applies to the statement after it, which may be gone.
       const std::vector<Token> words = tokenize_directive(directive);

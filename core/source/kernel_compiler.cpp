@@ -2,6 +2,8 @@
 
 #include <fmt/ranges.h>
 
+#include <array>
+
 #include "core/model/error.hpp"
 #include "core/model/text.hpp"
 #include "core/source/device_code.hpp"
@@ -54,6 +56,30 @@ bool may_come_from_macro(const ScannedSource& scanned) {
   return std::ranges::any_of(scanned.macros(), [](const auto& entry) {
     return entry.second.takes_arguments && mentions(entry.second.body, "__global__");
   });
+}
+
+/// Puts first what the compiler's own messages would hide.
+std::string with_likely_cause(std::string log, const ScannedSource& scanned, const Declaration* kernel) {
+  const std::string& file = scanned.files().front().source->name;
+  const auto lead_with = [&](std::uint32_t line, std::string_view message) {
+    log.insert(std::min(log.find('\n'), log.size()), fmt::format("\n{}({}): error: {}", file, line, message));
+  };
+  const auto count = [&](std::string_view brace) {
+    return std::ranges::count(kernel->body, brace, &Token::text);
+  };
+  if (kernel != nullptr && count("{") > count("}"))
+    lead_with(kernel->body.front().line, "a } is missing, so this kernel never ends");
+  constexpr std::array kLibraries{std::pair{"curand", "curand"}, std::pair{"thrust/", "\"thrust\""},
+                                  std::pair{"cub/cub.cuh", "cub::"},
+                                  std::pair{"helper_math.h", "no operator"}, std::pair{"torch/", "torch::"}};
+  for (const Include& include : scanned.files().front().includes) {
+    for (const auto& [start, symptom] : kLibraries) {
+      if (!include.name.starts_with(start) || log.find(symptom) == std::string::npos) continue;
+      lead_with(include.directive.line,
+                fmt::format("the kernel seems to need {}, which Warpglass does not have", include.name));
+    }
+  }
+  return log;
 }
 
 struct Preparation {
@@ -157,20 +183,21 @@ void KernelCompiler::analyse(const ProgramSource& source, const std::string& ker
   Preparation prepared;
   const auto attempt = [&](Unmarked unmarked) {
     prepared = prepare(scanned, language, info_.name, purpose_, unmarked);
+    // NVRTC crashes when asked for an instance of a template whose declaration has errors.
+    if (info_.name.ends_with('>')) nvrtc_.compile_to_ptx(prepared.source, {}, target_, prepared.options);
     compiled_ =
         nvrtc_.compile(prepared.source, first_questions(info_.name, prepared), target_, prepared.options);
   };
   try {
     attempt(language == Api::Cuda ? Unmarked::AreHost : Unmarked::AreDevice);
-  } catch (const Error&) {
+  } catch (const Error& first_failure) {
     if (language != Api::Cuda) throw;
-    const std::exception_ptr first_failure = std::current_exception();
     try {
       attempt(Unmarked::AreDevice);
       info_.log =
           "Functions and constants with no __device__ were taken as device code, which nvcc would not do.\n";
     } catch (const Error&) {
-      std::rethrow_exception(first_failure);
+      throw Error("{}", with_likely_cause(first_failure.what(), scanned, chosen));
     }
   }
   info_.log += compiled_.log;

@@ -70,6 +70,44 @@ bool is_global_type(const ScannedSource& scanned, Tokens type) {
   });
 }
 
+/// The type that the launch's own argument gives a template parameter: from "Square()" or from "int* data".
+std::optional<std::string> deduced_type(const ScannedSource& scanned, const Declaration& kernel,
+                                        const LaunchSite& site, std::string_view name) {
+  const std::vector<Tokens> parameters = split_at_commas(kernel.parameters, true);
+  for (std::size_t i = 0; i < std::min(parameters.size(), site.arguments.size()); ++i) {
+    const Tokens argument = site.arguments[i];
+    if (!mentions(parameters[i], name) || mentions(parameters[i], "<") || argument.empty()) continue;
+    Tokens type =
+        argument.size() > 1 && (argument[1] == "(" || argument[1] == "{") ? argument.first(1) : Tokens();
+    for (std::size_t at = site.before.size(); argument.size() == 1 && type.empty() && at-- > 2;) {
+      const std::size_t word = at - (site.before[at - 1] == "*" ? 2 : 1);
+      if (site.before[at] == argument[0].text && site.before[word].kind == TokenKind::Word && word > 0 &&
+          site.before[word - 1] != "unsigned")
+        type = site.before.subspan(word, 1);
+    }
+    if (!type.empty() && is_global_type(scanned, type)) return spelled(type);
+  }
+  return {};
+}
+
+/// Sizes that the kernel takes from its own code and not from arguments.
+void suggest_sizes(const ScannedSource& scanned, Tokens body, LaunchSuggestion& suggestion) {
+  constexpr double kLargestLength = 1 << 22;
+  for (std::size_t at = 1; at + 1 < body.size(); ++at) {
+    const Tokens word = body.subspan(at, 1);
+    const bool bounds = body[at - 1] == "<" &&
+                        (scanned.macros().contains(word[0].text) || scanned.by_name().contains(word[0].text));
+    const bool scales = (body[at - 1] == "*" || body[at + 1] == "*") &&
+                        (word[0].kind == TokenKind::Number || scanned.macros().contains(word[0].text));
+    const auto constant =
+        bounds || scales ? ConstantValues(scanned, scanned.files().front().code).number(word) : std::nullopt;
+    if (!constant || !constant->is_whole || constant->value < 1) continue;
+    const auto value = static_cast<std::uint32_t>(std::min(constant->value, kLargestLength));
+    if (bounds) suggestion.least_length = std::max(suggestion.least_length, value);
+    if (scales && value <= 4) suggestion.channels = std::max(suggestion.channels, value);
+  }
+}
+
 int axes_used(Tokens body) {
   int axes = 1;
   for (std::size_t at = 0; at + 2 < body.size(); ++at) {
@@ -98,6 +136,8 @@ std::string launchable_name(const ScannedSource& scanned, const Declaration& ker
       argument = is_type ? std::nullopt : constant_text(scanned, *site, given);
       if (!argument && is_global_type(scanned, given)) argument = spelled(given);
     }
+    if (!argument && site && is_type)
+      argument = deduced_type(scanned, kernel, *site, declared_name(parameter));
     if (!argument && mentions(parameter, "=")) break;
     if (mentions(parameter, "bool")) argument = argument.value_or("0") == "0" ? "false" : "true";
     arguments.push_back(argument.value_or(is_type ? "float" : "16"));
@@ -109,6 +149,15 @@ LaunchSuggestion suggest_launch(const ScannedSource& scanned, const Declaration&
                                 const std::set<std::string_view>& device_words) {
   constexpr std::array<LaunchConfig, 3> kByAxes{{{{4}, {32}}, {{2, 2}, {16, 16}}, {{2, 2, 2}, {4, 4, 4}}}};
   LaunchSuggestion suggestion{.launch = kByAxes.at(axes_used(kernel.body) - 1)};
+  suggest_sizes(scanned, kernel.body, suggestion);
+  if (const auto required =
+          std::ranges::find(kernel.head, std::string_view("reqd_work_group_size"), &Token::text);
+      kernel.head.end() - required > 2) {
+    const Tokens rest(required + 1, kernel.head.end());
+    suggestion.launch.block = ConstantValues(scanned, {})
+                                  .extent(rest.first(skip_brackets(rest, 0)))
+                                  .value_or(suggestion.launch.block);
+  }
   std::optional<Dim3> shared_bytes;
   if (const auto site = first_launch(scanned, kernel)) {
     const auto configured = [&](std::size_t position) {

@@ -117,6 +117,10 @@ void translate_opencl(const ScannedSource& scanned, SourceEdits& edits, bool bod
       }
     }
     for (std::size_t at = 0; at < file.code.size(); ++at) translate_token(scanned, file.code, at, edits);
+    for (const Token& directive : file.directives) {
+      if (spelled(tokenize_directive(directive)).starts_with("pragma OPENCL"))
+        edits.replace(directive.text, "");
+    }
   }
   for (const auto& [name, macro] : scanned.macros()) {
     for (std::size_t at = 0; at < macro.body.size(); ++at) translate_token(scanned, macro.body, at, edits);

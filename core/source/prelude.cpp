@@ -78,6 +78,14 @@ constexpr auto kPreludeMacros = std::to_array<Definition>({
     {"M_SQRT2", "1.41421356237309504880"},
     {"M_SQRT1_2", "0.70710678118654752440"},
     {"M_PI_F", "3.14159265358979323846f"},
+    {"M_LN10", "2.30258509299404568402"},
+    {"M_LOG10E", "0.43429448190325182765"},
+    {"HUGE_VAL", "double(__int_as_float(0x7f800000))"},
+    {"UINT32_C(x)", "x##U"},
+    {"INT64_C(x)", "x##LL"},
+    {"UINT64_C(x)", "x##ULL"},
+    {"CUDA_VERSION", "(__CUDACC_VER_MAJOR__ * 1000 + __CUDACC_VER_MINOR__ * 10)"},
+    {"CUDART_VERSION", "(__CUDACC_VER_MAJOR__ * 1000 + __CUDACC_VER_MINOR__ * 10)"},
     {"NULL", "nullptr"},
 });
 
@@ -97,8 +105,17 @@ constexpr auto kStandardNames = std::to_array<Definition>({
      "enable_if_t conditional conditional_t"},
 });
 
+/// CUDA's own min and max differ from these: they pass over NaN, and take two types.
+constexpr auto kStandardTemplates = std::to_array<Definition>({
+    {"min", "constexpr T min(T a, T b) { return b < a ? b : a; }"},
+    {"max", "constexpr T max(T a, T b) { return a < b ? b : a; }"},
+    {"clamp",
+     "constexpr T clamp(T value, T low, T high) { return value < low ? low : high < value ? high : value; }"},
+    {"swap", "void swap(T& a, T& b) { T first = a; a = b; b = first; }"},
+});
+
 constexpr std::string_view kGlobalsInStd =
-    "size_t ptrdiff_t printf abs min max fabs fmin fmax fmod fma sqrt cbrt hypot exp exp2 log log2 log10 pow "
+    "size_t ptrdiff_t printf abs fabs fmin fmax fmod fma sqrt cbrt hypot exp exp2 log log2 log10 pow "
     "sin cos tan asin acos "
     "atan atan2 sinh cosh tanh erf floor ceil round trunc isnan isinf isfinite copysign sqrtf expf logf powf "
     "fabsf";
@@ -119,8 +136,9 @@ std::string cuda_prelude(const ScannedSource& scanned, const std::set<std::strin
     prelude += fmt::format("typedef {} {};\n", type, name);
     in_std += fmt::format("using ::{};\n", name);
   }
-  for (const auto& [name, value] : kPreludeMacros) {
-    if (needed(name)) prelude += fmt::format("#ifndef {0}\n#define {0} {1}\n#endif\n", name, value);
+  for (const auto& [head, value] : kPreludeMacros) {
+    const std::string_view name = head.substr(0, head.find('('));
+    if (needed(name)) prelude += fmt::format("#ifndef {}\n#define {} {}\n#endif\n", name, head, value);
   }
   if (!words.contains("std")) return prelude;
 
@@ -133,6 +151,9 @@ std::string cuda_prelude(const ScannedSource& scanned, const std::set<std::strin
   }
   for (const std::string_view name : split(kGlobalsInStd, ' ')) {
     if (needed(name)) in_std += fmt::format("using ::{};\n", name);
+  }
+  for (const auto& [name, definition] : kStandardTemplates) {
+    if (needed(name)) in_std += fmt::format("template <typename T> __device__ {}\n", definition);
   }
   return fmt::format("{}namespace std {{\n{}}}\n", prelude, in_std);
 }

@@ -2,6 +2,9 @@
 
 #include <algorithm>
 #include <filesystem>
+#include <utility>
+
+#include "core/source/macro_expansion.hpp"
 
 namespace warpglass {
 namespace {
@@ -38,6 +41,37 @@ class DisabledRegions {
   int depth_ = 0;
 };
 
+/// Follows conditionals whose first branch leaves a brace open, or closes one: only one branch may count.
+class UnbalancedBranches {
+ public:
+  bool inside_alternative() const { return alternatives_ > 0; }
+
+  void see_code(const Token& token) {
+    if (!inside_alternative()) depth_ += static_cast<int>(token == "{") - static_cast<int>(token == "}");
+  }
+
+  void see_directive(Tokens words) {
+    if (words.empty()) return;
+    if (words[0].text.starts_with("if")) {
+      open_.push_back({.depth_at_start = depth_});
+    } else if (!open_.empty() && words[0].text.starts_with("el") && open_.back().depth_at_start != depth_) {
+      if (!std::exchange(open_.back().in_alternative, true)) ++alternatives_;
+    } else if (!open_.empty() && words[0] == "endif") {
+      if (open_.back().in_alternative) --alternatives_;
+      open_.pop_back();
+    }
+  }
+
+ private:
+  struct Conditional {
+    int depth_at_start = 0;
+    bool in_alternative = false;
+  };
+  std::vector<Conditional> open_;
+  int depth_ = 0;
+  int alternatives_ = 0;
+};
+
 }  // namespace
 
 std::vector<Include> includes_of(const SourceFile& file) {
@@ -53,18 +87,41 @@ std::vector<Include> includes_of(const SourceFile& file) {
 ScannedSource::ScannedSource(const ProgramSource& source) : is_opencl_(language_of(source) == Api::OpenCl) {
   scan(source.main);
   for (const SourceFile& header : source.headers) scan(header);
+  expand_kernel_macros();
+}
+
+void ScannedSource::expand_kernel_macros() {
+  constexpr std::size_t kMostExpansions = 256;
+  for (const auto& [name, use] : by_name_) {
+    const auto macro = macros_.find(name);
+    if (expansions_.size() == kMostExpansions || use->head.size() != 1 || !use->body.empty() ||
+        !is_kernel(*use) || macro == macros_.end() || !macro->second.takes_arguments)
+      continue;
+    Expansion& expansion = expansions_[use];
+    expansion.code = expand_macro(macro->second, *use, pasted_texts_);
+    expansion.declarations = split_declarations(expansion.code);
+    for (Declaration& declaration : expansion.declarations) declaration.scope.insert(0, use->scope);
+  }
 }
 
 void ScannedSource::scan(const SourceFile& source) {
   ScannedFile& file = files_.emplace_back(ScannedFile{.source = &source});
   DisabledRegions disabled;
+  UnbalancedBranches branches;
   for (const Token& token : tokenize(source.text)) {
     if (token.kind != TokenKind::Directive) {
-      if (!disabled.inside()) file.code.push_back(token);
+      if (disabled.inside()) continue;
+      branches.see_code(token);
+      if (branches.inside_alternative()) {
+        file.alternatives.emplace_back(file.code.size() - 1, token);
+      } else {
+        file.code.push_back(token);
+      }
       continue;
     }
     const std::vector<Token> words = tokenize_directive(token);
     disabled.see(words);
+    branches.see_directive(words);
     if (disabled.inside()) continue;
     file.directives.push_back(token);
     if (auto include = as_include(source, token, words)) file.includes.push_back(std::move(*include));
@@ -110,10 +167,15 @@ std::vector<const Declaration*> ScannedSource::kernels() const {
   std::vector<const Declaration*> found;
   std::set<std::string> names;
   for (const ScannedFile& file : files_) {
-    for (const Declaration& declaration : file.declarations) {
-      if (!declaration.body.empty() && is_kernel(declaration) &&
-          names.insert(qualified_name(declaration)).second)
-        found.push_back(&declaration);
+    for (const Declaration& written : file.declarations) {
+      const auto expansion = expansions_.find(&written);
+      for (const Declaration& declaration : expansion == expansions_.end()
+                                                ? std::span(&written, 1)
+                                                : std::span(expansion->second.declarations)) {
+        if (!declaration.body.empty() && is_kernel(declaration) &&
+            names.insert(qualified_name(declaration)).second)
+          found.push_back(&declaration);
+      }
     }
   }
   return found;

@@ -24,6 +24,9 @@ struct Macro {
 struct ScannedFile {
   const SourceFile* source = nullptr;
   std::vector<Token> code;  ///< Without directives, and without what `#if 0` leaves out.
+  /// #else branches that would open or close a brace a second time, each after the token of `code` at its
+  /// index.
+  std::vector<std::pair<std::size_t, Token>> alternatives;
   std::vector<Token> directives;
   std::vector<Include> includes;
   std::vector<Declaration> declarations;
@@ -54,11 +57,19 @@ class ScannedSource {
 
  private:
   void scan(const SourceFile& source);
+  void expand_kernel_macros();
 
   bool is_opencl_;
   std::deque<ScannedFile> files_;
   std::multimap<std::string_view, Macro> macros_;
   std::multimap<std::string_view, const Declaration*> by_name_;
+  /// What each use of a macro that defines kernels expands to.
+  struct Expansion {
+    std::vector<Token> code;
+    std::vector<Declaration> declarations;
+  };
+  std::map<const Declaration*, Expansion> expansions_;
+  std::deque<std::string> pasted_texts_;
 };
 
 inline std::string qualified_name(const Declaration& declaration) {

@@ -79,6 +79,55 @@ TEST_CASE_FIXTURE(OnSimulator, "what is wrong with a file is named at its line, 
   CHECK(dumped(run(source_text("__global__ void k(int* p) { *p = 5; }"), "", {}, Dim3{1}), "p") == "5");
 }
 
+TEST_CASE_FIXTURE(OnSimulator, "the preprocessor's tricks come out as under nvcc") {
+  const auto result = [&](std::string text, const std::string& kernel = "") {
+    return dumped(run(source_text(std::move(text)), kernel, {{"p", "1"}}, Dim3{1}), "p");
+  };
+  CHECK(result("#include <cuda.h>\n__global__ void k(int* p) {\n#if CUDA_VERSION >= 9000 && "
+               "defined(M_PI)\n*p = 1;\n#else\n*p = 2;\n#endif\n}") == "1");
+  CHECK(result("__global__ void k(float* p) { *p = std::max(NAN, 1.0f); }") == "nan");
+  CHECK(result("using namespace std;\n__global__ void k(int* p) { int a = 1, b = 2; swap(a, b); *p = max(a, "
+               "0) + min<int>(b, 5) * UINT32_C(10); }") == "12");
+  CHECK(result("const int n = rand();\n__global__ void k(int* p) { int n = 3; *p = n; }") == "3");
+  CHECK(result("#define MAKE(name, op) __global__ void name##_kernel(int* p) { *p = 6 op 2; }\nMAKE(add, "
+               "+)\nMAKE(sub, -)\nint main() {}",
+               "sub_kernel") == "4");
+  CHECK(result("#ifdef _WIN32\nint wmain() {\n#else\nint main() {\n#endif\n}\n__global__ void k(int* p) {\n"
+               "#ifdef A\nif (0) {\n#else\nif (1) {\n#endif\n*p = 8; } }") == "8");
+}
+
+TEST_CASE_FIXTURE(OnSimulator, "what the compiler would hide is said first") {
+  const auto first_message = [&](std::string text) {
+    return parse_diagnostics(inspect(source_text(std::move(text))).failure, "test.cu").at(0).message;
+  };
+  CHECK_HAS(first_message("__global__ void k() {\n  if (1) {\n}\nint main() {}\n"), "a } is missing");
+  CHECK_HAS(first_message("#include <curand_kernel.h>\n__global__ void k() { curandState s; }"),
+            "seems to need curand_kernel.h");
+  CHECK_HAS(inspect(source_text("template <class T> __global__ void k(std::vector<T> g) {}")).failure,
+            "did not compile");
+}
+
+TEST_CASE_FIXTURE(OnSimulator, "suggestions follow the code, and stop where it computes") {
+  const auto arguments = [&](std::string text) {
+    return effective_arguments({}, inspect(source_text(std::move(text))));
+  };
+  CHECK(
+      arguments("__global__ void k(int n) {}\nint main() { int n = 10; n *= 4; k<<<1, 64>>>(n); }").at("n") ==
+      "64");
+  CHECK(
+      arguments(
+          "#define N 5000\n__global__ void k(int* a) { for (int i = threadIdx.x; i < N; i += 32) a[i] = 0; }")
+          .at("a") == "5000");
+  CHECK(arguments("__global__ void k(unsigned char* rgb) { rgb[(threadIdx.y * 32 + threadIdx.x) * 3] = 0; }")
+            .at("rgb") == "32x96");
+  CHECK(inspect(source_text("struct Square { __device__ int operator()(int x) const { return x * x; } };\n"
+                            "template <class T, class F> __global__ void map(T* d, F f) { *d = f(*d); }\n"
+                            "int main() { int* d; map<<<1, 1>>>(d, Square()); }"))
+            .name == "map<int, Square>");
+  CHECK(inspect(source_text("kernel __attribute__((reqd_work_group_size(64, 1, 1))) void k() {}", "k.cl"))
+            .suggestion.launch.block == Dim3{64});
+}
+
 TEST_CASE_FIXTURE(OnSimulator, "a missing or unknown argument is named") {
   const ProgramSource source = source_text("__global__ void k(int* data, int n) {}");
   const auto refusal = [&](ArgumentTexts given) {

@@ -83,6 +83,13 @@ TEST_CASE_FIXTURE(OpenFile, "the editor opens on a starter kernel, and opens a f
   CHECK(window.shows("1 line"));
   window.choose("new", "opencl");
   CHECK(window.shows("This group starts at 96"));
+
+  window.click("editor", 0.9, 0.9);
+  window.type("// not yet saved");
+  REQUIRE(window.shows("// not yet saved"));
+  window.choose("new", "cuda");
+  window.click("restore");
+  CHECK(window.shows("// not yet saved"));
 }
 
 }  // namespace warpglass::test

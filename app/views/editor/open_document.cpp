@@ -1,11 +1,22 @@
 #include "app/views/editor/open_document.hpp"
 
+#include "core/source/scanned_source.hpp"
 #include "core/source/source_loader.hpp"
 
 namespace warpglass {
 namespace {
 
 constexpr double kTypingPauseMs = 300;
+
+/// Also true while the text is too broken to show any kernel, since the choice should outlast that.
+bool defines_kernel(const ProgramSource& source, std::string_view name) {
+  const ScannedSource scanned(source);
+  const auto kernels = scanned.kernels();
+  name = name.substr(0, name.find('<'));
+  return kernels.empty() || std::ranges::any_of(kernels, [&](const Declaration* kernel) {
+           return qualified_name(*kernel) == name || kernel->names.front() == name;
+         });
+}
 
 Document starter_document(Api language, const std::filesystem::path& state_folder) {
   SourceFile starter = starter_source(language);
@@ -46,6 +57,8 @@ void OpenDocument::open(const std::filesystem::path& path) {
 }
 
 void OpenDocument::start_new(Api language) {
+  // The old document is let go first, so that the new one can offer its unsaved text.
+  document_ = Document::untitled("", "", {});
   replace(starter_document(language, state_folder_));
 }
 
@@ -69,6 +82,8 @@ void OpenDocument::run() {
     problem_ = failure.what();
     return;
   }
+  // After a rename, the choice goes back to the first kernel.
+  if (!file.kernel.empty() && !defines_kernel(file.source, file.kernel)) file.kernel.clear();
   if (!continues) file.data_folder = form.path.parent_path();
   form.file = std::move(file);
   session_.edit(std::move(form));
