@@ -163,15 +163,13 @@ void run_benchmark(const std::string& device, PixelSize size) {
       bench.time_changes(launch);
     }
     bench.time_frames({{125, 63}, {32, 32}}, {4000, 2000});
+    fmt::print("Edit to picture for a small CUDA kernel (target 150 ms)\n");
+    bench.time_edits("sim");
+    if (device.starts_with("cuda:")) bench.time_edits(device);
   }
   // A worker is counted once it has ended.
   fmt::print("Peak memory (target 1 GB): window {:.0f} MB, worker {:.0f} MB\n", peak_megabytes(RUSAGE_SELF),
              peak_megabytes(RUSAGE_CHILDREN));
-
-  Bench bench(device, size);
-  fmt::print("Edit to picture for a small CUDA kernel (target 150 ms)\n");
-  bench.time_edits("sim");
-  if (device.starts_with("cuda:")) bench.time_edits(device);
 }
 
 }  // namespace
