@@ -54,6 +54,16 @@ std::vector<std::string> find_include_options(const SharedLibrary& library) {
   return {"--include-path=" + folder.string(), "--include-path=" + (folder / "cccl").string()};
 }
 
+std::vector<std::string> standing_options(const SharedLibrary& library) {
+  std::vector<std::string> options = find_include_options(library);
+  int major = 0;
+  int minor = 0;
+  check(WARPGLASS_LOAD(library, nvrtcVersion)(&major, &minor), "tell its version");
+  // With a driver present NVRTC caches its work, and a cached result comes without the assembler's report.
+  if (std::pair(major, minor) >= std::pair(12, 9)) options.emplace_back("--no-cache");
+  return options;
+}
+
 std::string without_assembler_notes(std::string_view log) {
   std::string kept;
   for (const std::string_view line : split(log, '\n')) {
@@ -81,7 +91,7 @@ std::optional<KernelResources> reported_resources(std::string_view log, std::str
 
 struct Nvrtc::Functions {
   SharedLibrary library = open_nvrtc();
-  std::vector<std::string> include_options = find_include_options(library);
+  std::vector<std::string> options = standing_options(library);
   decltype(&nvrtcCreateProgram) create = WARPGLASS_LOAD(library, nvrtcCreateProgram);
   decltype(&nvrtcDestroyProgram) destroy = WARPGLASS_LOAD(library, nvrtcDestroyProgram);
   decltype(&nvrtcAddNameExpression) add_name = WARPGLASS_LOAD(library, nvrtcAddNameExpression);
@@ -147,7 +157,7 @@ CompiledCuda Nvrtc::compile_with(const ProgramSource& source, std::span<const st
 
   std::vector<const char*> options{architecture.c_str(), "--std=c++20", "--generate-line-info",
                                    "--ptxas-options=--verbose"};
-  for (const auto list : {std::span(nvrtc.include_options), extra_options}) {
+  for (const auto list : {std::span(nvrtc.options), extra_options}) {
     for (const std::string& option : list) options.push_back(option.c_str());
   }
   const nvrtcResult result = nvrtc.compile(program, static_cast<int>(options.size()), options.data());

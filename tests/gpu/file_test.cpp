@@ -13,4 +13,13 @@ TEST_CASE("users' programs give the same results on the GPU, through CUDA and Op
   }
 }
 
+TEST_CASE("a kernel's registers are known however often it has been compiled") {
+  const DeviceSpec gpu = choose_device(discover_devices(local_worker()), "cuda:0");
+  const ProgramSource source = source_text("__global__ void k(float* p) { p[threadIdx.x] *= 3; }");
+  for (int start = 0; start < 2; ++start) {
+    FileRunner runner(gpu);
+    CHECK(present(runner.inspect(source).resources) == present(runner.run(source, "k").resources));
+  }
+}
+
 }  // namespace warpglass::test

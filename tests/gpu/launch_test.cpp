@@ -130,6 +130,12 @@ TEST_CASE("a fault or a timeout on the GPU is reported, and the next run works")
   CHECK_HAS(run("*(volatile int*)(size_t)(*p + 8) = 1;").findings.at(0).message,
             "CUDA_ERROR_ILLEGAL_ADDRESS");
   check_global_ids(client.run(thread_id_request(gpu, {{2}, {40}}), {}));
+  CHECK_HAS(run("struct R { __noinline__ __device__ static int f(volatile int* q, int n) { return n > 100000 "
+                "? 0 : (*q = f(q, n + 1)) + n; } }; R::f(p, 0);")
+                .findings.at(0)
+                .message,
+            "runaway recursion");
+  check_global_ids(client.run(thread_id_request(gpu, {{2}, {40}}), {}));
   CHECK(run("assert(*p == 1);").findings.at(0).kind == FindingKind::AssertionFailed);
   check_global_ids(client.run(thread_id_request(gpu, {{2}, {40}}), {}));
   // Seconds long and not endless, so that a test that fails cannot leave a shared GPU spinning.

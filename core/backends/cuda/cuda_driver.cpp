@@ -50,7 +50,7 @@ class CudaBuffer final : public DeviceBuffer {
 
 Finding fault_finding(const CudaApi& cuda, CUresult result) {
   Finding finding{.kind = FindingKind::DeviceFault};
-  std::string_view cause = "faulted";
+  std::string_view cause = "faulted, as runaway recursion or a trap makes it";
   if (result == CUDA_ERROR_ILLEGAL_ADDRESS) {
     finding.kind = FindingKind::OutOfBounds;
     cause = "used an address that is not its own, as a wild pointer or runaway recursion does";
