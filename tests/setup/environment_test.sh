@@ -58,3 +58,7 @@ for installer in conda mamba micromamba; do
   set_up absent 0000
   expect "a changed environment.yml is installed with $installer" test "$status $(cat "$scratch/calls")" = "0 $installer"
 done
+
+cp -r "$(dirname "$library")" "$(dirname "$library")/../run" "$checkout"
+"$checkout/run" 2>"$scratch/err" && status=0 || status=$?
+expect "./run explains a path with spaces" grep -q 'path with no spaces' "$scratch/err"
