@@ -8,8 +8,6 @@
 namespace warpglass {
 namespace {
 
-constexpr int kFramesToSettle = 3;
-
 std::size_t position_of(std::string_view key, const std::vector<Option>& options, std::string_view flag) {
   std::string keys;
   for (std::size_t i = 0; i < options.size(); ++i) {

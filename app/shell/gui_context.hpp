@@ -2,6 +2,9 @@
 
 namespace warpglass {
 
+/// ImGui shows the effect of an input up to two frames after the one that takes it.
+inline constexpr int kFramesToSettle = 3;
+
 /// ImGui's and ImPlot's contexts with their OpenGL renderer. An OpenGL context must be current throughout.
 class GuiContext {
  public:

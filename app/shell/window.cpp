@@ -16,8 +16,6 @@
 namespace warpglass {
 namespace {
 
-/// ImGui shows the effect of an input up to two frames after the one that takes it.
-constexpr int kFramesToSettle = 3;
 constexpr double kBusyPollSeconds = 0.1;
 
 std::string_view glfw_problem() {

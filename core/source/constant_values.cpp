@@ -10,10 +10,6 @@ namespace {
 
 using Constant = ConstantValues::Constant;
 
-Tokens inside_brackets(Tokens tokens, std::size_t open) {
-  return tokens.subspan(open + 1, std::max(skip_brackets(tokens, open), open + 2) - open - 2);
-}
-
 std::optional<Constant> literal_value(std::string_view text) {
   std::string digits(text);
   std::erase(digits, '\'');

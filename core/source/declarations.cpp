@@ -100,7 +100,7 @@ class DeclarationReader {
 
   void read_parentheses() {
     const std::size_t end = skip_brackets(tokens_, at_);
-    const Tokens inside = tokens_.subspan(at_ + 1, std::max(end, at_ + 2) - at_ - 2);
+    const Tokens inside = inside_brackets(tokens_, at_);
     const bool is_attribute = at_ > 0 && takes_own_brackets(tokens_[at_ - 1]);
     const bool plain = !initialising_ && !is_function() && result_.names.empty() && !is_attribute;
     if (plain && inside.size() > 1 && inside[0] == "*") {

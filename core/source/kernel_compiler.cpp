@@ -40,17 +40,6 @@ void refuse_strays(const ScannedSource& scanned) {
     throw Error("{} did not compile:\n{}", scanned.files().front().source->name, fmt::join(lines, "\n"));
 }
 
-const Declaration* find_kernel(const std::vector<const Declaration*>& kernels, std::string_view wanted) {
-  const std::string_view name = wanted.substr(0, wanted.find('<'));
-  if (name.empty()) return kernels.empty() ? nullptr : kernels.front();
-  auto found = std::ranges::find_if(
-      kernels, [&](const Declaration* kernel) { return qualified_name(*kernel) == name; });
-  if (found == kernels.end())
-    found = std::ranges::find_if(kernels,
-                                 [&](const Declaration* kernel) { return kernel->names.front() == name; });
-  return found == kernels.end() ? nullptr : *found;
-}
-
 /// Whether a macro may define a kernel of this name, which no declaration then shows.
 bool may_come_from_macro(const ScannedSource& scanned) {
   return std::ranges::any_of(scanned.macros(), [](const auto& entry) {

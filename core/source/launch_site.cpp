@@ -37,8 +37,7 @@ std::optional<LaunchSite> site_at(Tokens code, std::size_t name) {
   while (close < code.size() && code[close] != ";" && !three_of(code, close, ">")) ++close;
   if (close + 4 >= code.size() || code[close + 3] != "(") return {};
   site.configuration = split_at_commas(code.subspan(open + 3, close - open - 3), false);
-  const std::size_t end = std::max(skip_brackets(code, close + 3), close + 5);
-  site.arguments = split_at_commas(code.subspan(close + 4, end - close - 5), false);
+  site.arguments = split_at_commas(inside_brackets(code, close + 3), false);
   return site;
 }
 

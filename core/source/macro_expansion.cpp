@@ -9,8 +9,7 @@ std::vector<Token> expand_macro(const Macro& macro, const Declaration& use, std:
   constexpr std::size_t kMostTokens = 20'000;
   const Tokens definition = macro.body;
   const std::size_t body_start = skip_brackets(definition, 0);
-  const std::vector<Tokens> parameters =
-      split_at_commas(definition.subspan(1, std::max<std::size_t>(body_start, 2) - 2), false);
+  const std::vector<Tokens> parameters = split_at_commas(inside_brackets(definition, 0), false);
   const std::vector<Tokens> arguments = split_at_commas(use.parameters, false);
 
   std::vector<Token> expanded;

@@ -74,6 +74,17 @@ class UnbalancedBranches {
 
 }  // namespace
 
+const Declaration* find_kernel(const std::vector<const Declaration*>& kernels, std::string_view wanted) {
+  const std::string_view name = wanted.substr(0, wanted.find('<'));
+  if (name.empty()) return kernels.empty() ? nullptr : kernels.front();
+  auto found = std::ranges::find_if(
+      kernels, [&](const Declaration* kernel) { return qualified_name(*kernel) == name; });
+  if (found == kernels.end())
+    found = std::ranges::find_if(kernels,
+                                 [&](const Declaration* kernel) { return kernel->names.front() == name; });
+  return found == kernels.end() ? nullptr : *found;
+}
+
 std::vector<Include> includes_of(const SourceFile& file) {
   std::vector<Include> includes;
   for (const Token& token : tokenize(file.text)) {

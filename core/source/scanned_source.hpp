@@ -76,6 +76,10 @@ inline std::string qualified_name(const Declaration& declaration) {
   return declaration.scope + std::string(declaration.names.front());
 }
 
+/// By its qualified or its plain name, ignoring template arguments. The first for an empty name; null for
+/// none.
+const Declaration* find_kernel(const std::vector<const Declaration*>& kernels, std::string_view wanted);
+
 /// The #include lines of one file, whose own name places them.
 std::vector<Include> includes_of(const SourceFile& file);
 

@@ -177,6 +177,10 @@ std::size_t skip_brackets(Tokens tokens, std::size_t open) {
   return angles ? open + 1 : tokens.size();
 }
 
+Tokens inside_brackets(Tokens tokens, std::size_t open) {
+  return tokens.subspan(open + 1, std::max(skip_brackets(tokens, open), open + 2) - open - 2);
+}
+
 std::vector<Tokens> split_at_commas(Tokens tokens, bool angles) {
   std::vector<Tokens> parts;
   std::size_t start = 0;

@@ -40,6 +40,9 @@ std::string describe_stray(const Token& stray);
 /// The position just past the bracket that closes the one at `open`: any of ( [ { <. The end if none does.
 std::size_t skip_brackets(Tokens tokens, std::size_t open);
 
+/// What lies between the bracket at `open` and the one that closes it.
+Tokens inside_brackets(Tokens tokens, std::size_t open);
+
 /// The parts between commas that are outside all brackets; with `angles`, < and > count as brackets.
 std::vector<Tokens> split_at_commas(Tokens tokens, bool angles);
 

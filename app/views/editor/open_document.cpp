@@ -12,10 +12,7 @@ constexpr double kTypingPauseMs = 300;
 bool defines_kernel(const ProgramSource& source, std::string_view name) {
   const ScannedSource scanned(source);
   const auto kernels = scanned.kernels();
-  name = name.substr(0, name.find('<'));
-  return kernels.empty() || std::ranges::any_of(kernels, [&](const Declaration* kernel) {
-           return qualified_name(*kernel) == name || kernel->names.front() == name;
-         });
+  return kernels.empty() || find_kernel(kernels, name) != nullptr;
 }
 
 Document starter_document(Api language, const std::filesystem::path& state_folder) {
