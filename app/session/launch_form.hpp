@@ -16,6 +16,7 @@ struct LaunchForm {
   bool grid_follows_data = false;
   ArgumentTexts arguments;
   double timeout_seconds = kDefaultTimeoutSeconds;
+  TraceOptions tracing;
 
   bool operator==(const LaunchForm&) const = default;
 };

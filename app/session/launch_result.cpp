@@ -2,6 +2,7 @@
 
 #include <cmath>
 
+#include "core/analysis/diagnoses/diagnoses.hpp"
 #include "core/model/error.hpp"
 #include "core/model/launch_check.hpp"
 #include "core/model/text.hpp"
@@ -37,28 +38,35 @@ LaunchRequest request_for(Backend& backend, Api api, const LaunchForm& form,
   if (!info->failure.empty()) throw Error("{}", info->failure);
   LaunchRequest request = plan_launch(effective_file(form, *info), *info, api);
   request.timeout_seconds = form.timeout_seconds;
+  request.tracing = form.tracing;
   return request;
 }
 
 }  // namespace
 
+LaunchResult analyse(Trace trace) {
+  LaunchResult result{.findings = diagnose(trace)};
+  if (trace.thread_log) result.timeline = build_timeline(*trace.thread_log);
+  if (trace.accesses) result.counts = count_accesses(*trace.accesses);
+  for (const Buffer& buffer : trace.buffers) result.ranges.push_back(range_of(buffer));
+  result.printed_lines = lines_of(trace.printed);
+  result.trace = std::move(trace);
+  return result;
+}
+
 LaunchResult run_form(Backend& backend, const DeviceSpec& device, const LaunchForm& form,
                       const StageObserver& observe, std::optional<KernelInfo>& info) {
   const LaunchRequest request = request_for(backend, device.api, form, info);
-  LaunchResult result;
-  Trace& trace = result.trace;
   if (const auto problem = check_launch(request.launch, device)) {
-    trace = empty_trace(device, request);
-    trace.findings.push_back(to_finding(*problem));
-    return result;
+    Trace refused = empty_trace(device, request);
+    refused.findings.push_back(to_finding(*problem));
+    return analyse(std::move(refused));
   }
-  trace = backend.run(request, observe);
+  Trace trace = backend.run(request, observe);
   // On CUDA the compiling was done by `inspect`, and the run only loads its result.
   if (info && trace.times && device.api == Api::Cuda) trace.times->compile_ms += info->compile_ms;
-  if (trace.thread_log) result.timeline = build_timeline(*trace.thread_log);
-  if (!form.file) result.verification = verify_example(*form.example, trace);
-  for (const Buffer& buffer : trace.buffers) result.ranges.push_back(range_of(buffer));
-  result.printed_lines = lines_of(trace.printed);
+  LaunchResult result = analyse(std::move(trace));
+  if (!form.file) result.verification = verify_example(*form.example, result.trace);
   return result;
 }
 

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "app/session/launch_form.hpp"
+#include "core/analysis/access_counts.hpp"
 #include "core/analysis/timeline.hpp"
 #include "core/backends/common/backend.hpp"
 
@@ -15,11 +16,15 @@ struct ValueRange {
 /// A trace with the analyses that are too slow to repeat in each frame.
 struct LaunchResult {
   Trace trace;
+  std::vector<Finding> findings;  ///< The device's and the analyses', the gravest first.
   Timeline timeline;
+  AccessCounts counts;
   std::optional<Verification> verification;
   std::vector<ValueRange> ranges;          ///< By buffer.
   std::vector<PrintedText> printed_lines;  ///< One line each, without its line break.
 };
+
+LaunchResult analyse(Trace trace);
 
 /// Runs what the form states. For a user's file `info` is filled in first, also if this then throws.
 LaunchResult run_form(Backend& backend, const DeviceSpec& device, const LaunchForm& form,

@@ -20,6 +20,8 @@ struct ShownLaunch {
   std::shared_ptr<const LaunchResult> result;
   std::optional<Dim3> data;
   Selection selection;
+  /// The step that the Accesses lab stands at: an event of the selected block, in the access log.
+  std::optional<std::uint32_t> event;
 };
 
 /// Why the picture is not of the launch in the form, or news that does not change that.

@@ -168,8 +168,9 @@ LaunchRequest plan_launch(const FileLaunch& file, const KernelInfo& info, Api de
   std::uint64_t total_bytes = 0;
   std::uint64_t local_bytes = 0;
   for (const Parameter& parameter : info.parameters) {
-    const Argument& argument =
+    Argument& argument =
         request.arguments.emplace_back(read_argument(parameter, texts.at(parameter.name), file.data_folder));
+    argument.is_guess = !file.arguments.contains(parameter.name);
     if (parameter.kind == ArgumentKind::Local)
       local_bytes = next_local_offset(local_bytes) + byte_count(argument);
     total_bytes += byte_count(argument);

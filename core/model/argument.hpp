@@ -51,7 +51,8 @@ struct Argument {
   BufferShape shape;
   /// With no fill nothing is copied in, and the device's copy starts with all bits set (NaN as a float).
   std::optional<Fill> fill;
-  Bytes bytes;  ///< A value, or the contents for `Fill::Given`.
+  Bytes bytes;            ///< A value, or the contents for `Fill::Given`.
+  bool is_guess = false;  ///< Warpglass chose it, since the user gave none.
 
   bool operator==(const Argument&) const = default;
 };

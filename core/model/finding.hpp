@@ -3,6 +3,9 @@
 #include <cstdint>
 #include <optional>
 #include <string>
+#include <vector>
+
+#include "core/model/dim3.hpp"
 
 namespace warpglass {
 
@@ -16,15 +19,32 @@ enum class FindingKind : std::uint8_t {
   StackOverflow,
   DeviceFault,
   OutputTruncated,
-  Sampled
+  Sampled,
+  Race,
+  UninitializedRead,
+  UnwrittenOutput,
+  Uncoalesced,
+  BankConflict,
+  Divergence
 };
 enum class Severity : std::uint8_t { Error, Warning, Note };
+
+struct ThreadName {
+  Index3 block;
+  Index3 thread;
+
+  bool operator==(const ThreadName&) const = default;
+};
 
 struct Finding {
   FindingKind kind = FindingKind::InvalidLaunch;
   Severity severity = Severity::Error;
   std::optional<std::uint32_t> line;
   std::string message;
+  std::string fix;                       ///< The likely one, or empty.
+  std::vector<ThreadName> threads;       ///< Those that the message names.
+  std::optional<std::uint32_t> event;    ///< In the access log: the step that shows it.
+  std::optional<std::uint32_t> address;  ///< In the access log: the element that it is about.
 
   bool operator==(const Finding&) const = default;
 };

@@ -15,7 +15,11 @@ constexpr auto names(ElementType /*tag*/) { return std::array{"bool", "int8", "u
 constexpr auto names(ArgumentKind /*tag*/) { return std::array{"value", "buffer", "local", "variable"}; }
 constexpr auto names(Fill /*tag*/) { return std::array{"random", "zeros", "ones", "iota", "given"}; }
 constexpr auto names(FindingKind /*tag*/) { return std::array{"invalid-launch", "timeout", "out-of-bounds", "misaligned", "divergent-barrier",
-  "assertion-failed", "stack-overflow", "device-fault", "output-truncated", "sampled"}; }
+  "assertion-failed", "stack-overflow", "device-fault", "output-truncated", "sampled", "race", "uninitialized-read",
+  "unwritten-output", "uncoalesced", "bank-conflict", "divergence"}; }
+constexpr auto names(SiteKind /*tag*/) { return std::array{"line", "load", "store", "atomic", "branch", "barrier",
+  "partial-barrier", "warp-barrier", "fence"}; }
+constexpr auto names(Ordering /*tag*/) { return std::array{"plain", "volatile", "synchronizing"}; }
 constexpr auto names(Severity /*tag*/) { return std::array{"error", "warning", "note"}; }
 constexpr auto names(Provenance /*tag*/) { return std::array{"measured", "simulated", "recorded", "modelled"}; }
 // clang-format on
@@ -65,11 +69,20 @@ void fields(Is<DeviceSpec> auto& value, const auto& field) {
   field("sources", value.sources);
 }
 
+void fields(Is<ThreadName> auto& value, const auto& field) {
+  field("block", value.block);
+  field("thread", value.thread);
+}
+
 void fields(Is<Finding> auto& value, const auto& field) {
   field("kind", value.kind);
   field("severity", value.severity);
   field("line", value.line);
   field("message", value.message);
+  field("fix", value.fix);
+  field("threads", value.threads);
+  field("event", value.event);
+  field("address", value.address);
 }
 
 void fields(Is<BufferShape> auto& value, const auto& field) {
@@ -105,6 +118,7 @@ void fields(Is<Argument> auto& value, const auto& field) {
   field("parameter", value.parameter);
   field("shape", value.shape);
   field("fill", value.fill);
+  field("is_guess", value.is_guess);
 }
 
 void fields(Is<SourceFile> auto& value, const auto& field) {
@@ -124,6 +138,11 @@ void fields(Is<LaunchConfig> auto& value, const auto& field) {
   field("shared_bytes", value.shared_bytes);
 }
 
+void fields(Is<TraceOptions> auto& value, const auto& field) {
+  field("budget", value.budget);
+  field("focus_block", value.focus_block);
+}
+
 void fields(Is<LaunchRequest> auto& value, const auto& field) {
   field("source", value.source);
   field("kernel", value.kernel);
@@ -131,6 +150,7 @@ void fields(Is<LaunchRequest> auto& value, const auto& field) {
   field("arguments", value.arguments);
   field("records_threads", value.records_threads);
   field("timeout_seconds", value.timeout_seconds);
+  field("tracing", value.tracing);
 }
 
 void fields(Is<DeviceTimes> auto& value, const auto& field) {
@@ -191,6 +211,39 @@ void fields(Is<ThreadLog> auto& value, const auto& field) {
   field("block_stride", value.block_stride);
 }
 
+void fields(Is<Site> auto& value, const auto& field) {
+  field("kind", value.kind);
+  field("line", value.line);
+  field("line_is_guess", value.line_is_guess);
+  field("ptx_line", value.ptx_line);
+  field("bytes", value.bytes);
+  field("type", value.type);
+  field("ordering", value.ordering);
+  field("releases", value.releases);
+  field("aligned", value.aligned);
+}
+
+void fields(Is<MemoryRegion> auto& value, const auto& field) {
+  field("name", value.name);
+  field("start", value.start);
+  field("bytes", value.bytes);
+  field("is_dynamic", value.is_dynamic);
+}
+
+void fields(Is<IndexUse> auto& value, const auto& field) {
+  field("thread", value.thread);
+  field("block", value.block);
+  field("block_size", value.block_size);
+  field("grid_size", value.grid_size);
+}
+
+void fields(Is<AccessLog> auto& value, const auto& field) {
+  field("sites", value.sites);
+  field("regions", value.regions);
+  field("index_use", value.index_use);
+  field("untraced", value.untraced);
+}
+
 void fields(Is<Trace> auto& value, const auto& field) {
   field("provenance", value.provenance);
   field("device", value.device);
@@ -199,6 +252,7 @@ void fields(Is<Trace> auto& value, const auto& field) {
   field("resources", value.resources);
   field("buffers", value.buffers);
   field("thread_log", value.thread_log);
+  field("accesses", value.accesses);
   field("findings", value.findings);
   field("printed", value.printed);
 }

@@ -3,6 +3,7 @@
 #include <string>
 #include <vector>
 
+#include "core/model/access_log.hpp"
 #include "core/model/argument.hpp"
 #include "core/model/device_spec.hpp"
 #include "core/model/launch_config.hpp"
@@ -47,6 +48,8 @@ struct LaunchRequest {
   /// The kernel takes a `Log*` (kernels/record.cuh) after `arguments`, and the trace gets a thread log.
   bool records_threads = false;
   double timeout_seconds = kDefaultTimeoutSeconds;
+  /// Has no effect on a kernel that records its threads, or on an OpenCL device.
+  TraceOptions tracing;
 
   bool operator==(const LaunchRequest&) const = default;
 };

@@ -62,7 +62,9 @@ struct Trace {
   std::optional<KernelResources> resources;
   std::vector<Buffer> buffers;
   std::optional<ThreadLog> thread_log;
-  std::vector<Finding> findings;
+  /// Also after an error that the device survived, and then `buffers` and `thread_log` are of that run too.
+  std::optional<AccessLog> accesses;
+  std::vector<Finding> findings;  ///< What the device found. The analyses find more.
   std::vector<PrintedText> printed;
 
   bool operator==(const Trace&) const = default;

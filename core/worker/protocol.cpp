@@ -76,6 +76,21 @@ void write_bulk(Channel& channel, const Trace& trace) {
     write_array(channel, trace.thread_log->blocks);
     write_array(channel, trace.thread_log->threads);
   }
+  if (trace.accesses) {
+    write_array(channel, trace.accesses->blocks);
+    write_array(channel, trace.accesses->events);
+    write_array(channel, trace.accesses->words);
+  }
+}
+
+void read_bulk(Channel& channel, ThreadLog& log, const LaunchConfig& launch) {
+  read_array(channel, log.blocks, kMaxLoggedBlocks);
+  read_array(channel, log.threads, kMaxLoggedThreads);
+  if (log.block_stride == 0 || log.threads.empty() ||
+      log.blocks.size() != divide_rounding_up(volume(launch.grid), log.block_stride) ||
+      log.threads.size() != saturating_multiply(log.blocks.size(), volume(launch.block))) {
+    throw Error("The worker sent thread records that do not match the launch.");
+  }
 }
 
 /// Views index these arrays by the shapes in the JSON, so the two must agree.
@@ -87,15 +102,11 @@ void read_bulk(Channel& channel, Trace& trace) {
       throw Error("The worker sent a buffer {} of the wrong size.", buffer.name);
     }
   }
-  if (!trace.thread_log) return;
-  ThreadLog& log = *trace.thread_log;
-  read_array(channel, log.blocks, kMaxLoggedBlocks);
-  read_array(channel, log.threads, kMaxLoggedThreads);
-  const LaunchConfig& launch = trace.request.launch;
-  if (log.block_stride == 0 || log.threads.empty() ||
-      log.blocks.size() != divide_rounding_up(volume(launch.grid), log.block_stride) ||
-      log.threads.size() != saturating_multiply(log.blocks.size(), volume(launch.block))) {
-    throw Error("The worker sent thread records that do not match the launch.");
+  if (trace.thread_log) read_bulk(channel, *trace.thread_log, trace.request.launch);
+  if (trace.accesses) {
+    read_array(channel, trace.accesses->blocks, kMaxLoggedBlocks);
+    read_array(channel, trace.accesses->events, kMaxTraceBudget);
+    read_array(channel, trace.accesses->words, kMaxTraceWords);
   }
 }
 

@@ -9,7 +9,7 @@
 namespace warpglass {
 
 /// Both ends must speak the same version. Raise it with any change to a message.
-inline constexpr std::uint32_t kProtocolVersion = 2;
+inline constexpr std::uint32_t kProtocolVersion = 3;
 
 /// A byte stream in both directions. Both calls finish the whole span or throw.
 class Channel {

@@ -5,7 +5,7 @@
 #include <string>
 #include <vector>
 
-#include "core/model/launch_config.hpp"
+#include "core/model/access_log.hpp"
 #include "core/ptx/types.hpp"
 
 namespace warpglass::sim {
@@ -17,21 +17,7 @@ using ptx::Type;
 using Bits = std::uint64_t;
 using Lanes = std::array<Bits, kWarpSize>;
 
-/// One bit for each lane.
-using Mask = std::uint32_t;
-inline constexpr Mask kAllLanes = ~Mask{0};
-
-constexpr unsigned first_lane(Mask lanes) {
-  return static_cast<unsigned>(std::countr_zero(lanes));
-}
-
-constexpr bool has_lane(Mask lanes, unsigned lane) {
-  return (lanes >> lane & 1U) != 0;
-}
-
-constexpr void for_each_lane(Mask lanes, auto visit) {
-  for (; lanes != 0; lanes &= lanes - 1) visit(first_lane(lanes));
-}
+using Mask = LaneMask;
 
 /// The number of a register, or `kConstantSlot` plus that of a constant.
 using Slot = std::uint32_t;

@@ -1,0 +1,93 @@
+#include "core/analysis/access_counts.hpp"
+
+#include <map>
+
+#include "core/analysis/banks.hpp"
+#include "core/analysis/coalescing.hpp"
+
+namespace warpglass {
+namespace {
+
+void count_access(EventCounts& counts, const WarpAccess& access) {
+  const SiteKind kind = access.site().kind;
+  LaneMask in_shared = 0;
+  access.for_each_address([&](unsigned lane, std::uint32_t address) {
+    in_shared |= static_cast<LaneMask>(space_of(address) == MemorySpace::Shared) << lane;
+  });
+  if (in_shared != access.done()) {
+    const Coalescing request = coalescing_of(access);
+    GlobalCounts& writes = kind == SiteKind::Store ? counts.global_store : counts.global_atomic;
+    (kind == SiteKind::Load ? counts.global_load : writes) +=
+        {1, request.sector_count, request.least_sectors(), request.bytes_used};
+  }
+  if (in_shared == 0) return;
+  if (kind == SiteKind::Atomic) {
+    ++counts.shared_atomics;
+    return;
+  }
+  const BankUse use = bank_use_of(access);
+  (kind == SiteKind::Load ? counts.shared_load : counts.shared_store) += {1, use.wavefronts, use.conflicts()};
+}
+
+}  // namespace
+
+GlobalCounts& GlobalCounts::operator+=(const GlobalCounts& other) {
+  requests += other.requests;
+  sectors += other.sectors;
+  least_sectors += other.least_sectors;
+  bytes_used += other.bytes_used;
+  return *this;
+}
+
+SharedCounts& SharedCounts::operator+=(const SharedCounts& other) {
+  requests += other.requests;
+  wavefronts += other.wavefronts;
+  conflicts += other.conflicts;
+  return *this;
+}
+
+EventCounts& EventCounts::operator+=(const EventCounts& other) {
+  events += other.events;
+  active_lanes += other.active_lanes;
+  branches += other.branches;
+  divergent_branches += other.divergent_branches;
+  global_load += other.global_load;
+  global_store += other.global_store;
+  global_atomic += other.global_atomic;
+  shared_load += other.shared_load;
+  shared_store += other.shared_store;
+  shared_atomics += other.shared_atomics;
+  return *this;
+}
+
+AccessCounts count_accesses(const AccessLog& log) {
+  AccessCounts result{.sites = std::vector<EventCounts>(log.sites.size())};
+  for (const TracedBlock& block : log.blocks) {
+    // A block has at most as many warps as a warp has lanes.
+    LaneMask divergent_warps = 0;
+    for (const WarpEvent& event : events_of(log, block)) {
+      EventCounts& counts = result.sites[event.site];
+      const SiteKind kind = log.sites[event.site].kind;
+      ++counts.events;
+      counts.active_lanes += lane_count(event.lanes);
+      if (is_access(kind)) count_access(counts, WarpAccess(log, event));
+      if (kind != SiteKind::Branch) continue;
+      ++counts.branches;
+      if (!diverges(event)) continue;
+      ++counts.divergent_branches;
+      divergent_warps |= 1U << event.warp;
+    }
+    result.divergent_warps += lane_count(divergent_warps);
+  }
+  std::map<std::uint32_t, EventCounts> by_line;
+  for (std::size_t site = 0; site < log.sites.size(); ++site) {
+    if (result.sites[site].events > 0) by_line[log.sites[site].line] += result.sites[site];
+  }
+  for (const auto& [line, counts] : by_line) {
+    result.lines.push_back({line, counts});
+    result.total += counts;
+  }
+  return result;
+}
+
+}  // namespace warpglass

@@ -1,0 +1,213 @@
+#pragma once
+
+#include <array>
+#include <optional>
+#include <span>
+#include <string>
+#include <vector>
+
+#include "core/model/data_type.hpp"
+#include "core/model/lanes.hpp"
+#include "core/model/launch_config.hpp"
+
+namespace warpglass {
+
+/// In warp events.
+inline constexpr std::uint32_t kDefaultTraceBudget = 1U << 18U;
+inline constexpr std::uint32_t kMaxTraceBudget = 1U << 24U;
+inline constexpr std::uint64_t kMaxTraceWords = std::uint64_t{1} << 29U;
+
+/// How much of a launch to trace. What does not fit the budget is sampled in whole blocks.
+struct TraceOptions {
+  std::uint32_t budget = kDefaultTraceBudget;  ///< 0 turns tracing off.
+  std::optional<Index3> focus_block;           ///< Traced first, and so always. By default, block 0.
+
+  bool operator==(const TraceOptions&) const = default;
+};
+
+enum class SiteKind : std::uint8_t {
+  Line,  ///< A source line that has no other site at this place in the code.
+  Load,
+  Store,
+  Atomic,
+  Branch,          ///< Conditional.
+  Barrier,         ///< Of the whole block: `__syncthreads`.
+  PartialBarrier,  ///< A numbered barrier for some of the block's warps, or an arrival that does not wait.
+  WarpBarrier,     ///< `__syncwarp`
+  Fence            ///< `__threadfence` and its kin.
+};
+
+constexpr bool is_access(SiteKind kind) {
+  return kind == SiteKind::Load || kind == SiteKind::Store || kind == SiteKind::Atomic;
+}
+
+/// What an access promises about other threads.
+enum class Ordering : std::uint8_t {
+  Plain,
+  Volatile,
+  /// Atomics, `cuda::atomic` loads and stores, a volatile load on which a branch depends (it polls a flag),
+  /// and a load whose value a compare-and-swap checks.
+  Synchronizing
+};
+
+/// A place in the compiled code that makes events. An unrolled loop has several on one line.
+struct Site {
+  SiteKind kind = SiteKind::Line;
+  std::uint32_t line = 0;  ///< In the main file, or 0.
+  /// The compiler merged code of several lines here, and `line` is that of the code before it.
+  bool line_is_guess = false;
+  std::uint32_t ptx_line = 0;
+  std::uint32_t bytes = 0;  ///< That one lane accesses.
+  ElementType type =
+      ElementType::UInt32;  ///< As the instruction names it, which may be plain bits for a float.
+  Ordering ordering = Ordering::Plain;
+  bool releases = false;  ///< The access has a fence of its own before it.
+  /// For a barrier: all threads must reach this very one, as for `__syncthreads`. Not so for a group's
+  /// `sync()`.
+  bool aligned = false;
+
+  bool operator==(const Site&) const = default;
+};
+
+enum class MemorySpace : std::uint8_t { Global, Shared };
+
+/// A log has one address space of 32 bits, the same on every device. Each block's own shared memory lies
+/// below this address, and global memory above it. Addresses keep their bank, sector and 128-byte line.
+inline constexpr std::uint32_t kSharedSpan = 256U << 10U;
+
+constexpr MemorySpace space_of(std::uint32_t address) {
+  return address < kSharedSpan ? MemorySpace::Shared : MemorySpace::Global;
+}
+
+/// A buffer, a `__device__` variable or a shared array.
+struct MemoryRegion {
+  std::string name;  ///< If `Trace::buffers` holds it, its name there.
+  std::uint32_t start = 0;
+  std::uint32_t bytes = 0;
+  bool is_dynamic = false;  ///< The launch's dynamic shared memory, of which there may be none.
+
+  bool operator==(const MemoryRegion&) const = default;
+};
+
+inline constexpr std::uint16_t kNoRegion = UINT16_MAX;
+
+/// The active lanes of one warp passing one site. Kept small because a log holds millions.
+struct WarpEvent {
+  std::uint32_t site = 0;
+  LaneMask lanes = 0;  ///< Never empty.
+  /// For a branch, the lanes that jump. For a warp barrier, the lanes that it names. For an access, the lanes
+  /// that were held back, being out of bounds or misaligned: they wrote nothing, and read zero.
+  LaneMask detail = 0;
+  std::uint32_t data = 0;   ///< Where an access's words start in `AccessLog::words`.
+  std::uint32_t phase = 0;  ///< How many barriers of the whole block the first of its lanes has passed.
+  /// For an access: what the first lane that was held back aimed at, or else where the first lane's address
+  /// lies.
+  std::uint16_t region = kNoRegion;
+  std::uint16_t warp = 0;  ///< Within its block.
+
+  bool operator==(const WarpEvent&) const = default;
+};
+
+struct TracedBlock {
+  std::uint64_t number = 0;  ///< Its `linear_index` in the grid.
+  std::uint32_t first_event = 0;
+  std::uint32_t event_count = 0;
+  std::uint32_t cut_short = 0;  ///< 1 if the budget or a fault ended its events before the block ended.
+  std::uint32_t unused = 0;     ///< Blocks travel as their bytes, so none may be padding.
+
+  bool operator==(const TracedBlock&) const = default;
+};
+
+/// Which axes of the built-in indices the code reads.
+struct IndexUse {
+  std::array<bool, 3> thread{};
+  std::array<bool, 3> block{};
+  std::array<bool, 3> block_size{};
+  std::array<bool, 3> grid_size{};
+
+  bool operator==(const IndexUse&) const = default;
+};
+
+/// What the warps of some or all blocks did in global and shared memory, and where they branched and waited.
+struct AccessLog {
+  std::vector<Site> sites;
+  std::vector<MemoryRegion> regions;  ///< By address.
+  IndexUse index_use;
+  /// Instructions of the kernel that touch global or shared memory unseen, such as "cp.async".
+  std::vector<std::string> untraced;
+  std::vector<TracedBlock> blocks;  ///< By number. Their events follow each other with no gap.
+  /// Within a block by phase, then by warp, then as the warp ran them. That is one order in which the block
+  /// could have run, and not a measured one.
+  std::vector<WarpEvent> events;
+  std::vector<std::uint32_t> words;  ///< Read them through `WarpAccess`.
+
+  bool operator==(const AccessLog&) const = default;
+};
+
+/// For one lane: its value, and after an atomic's operand the value that it found.
+constexpr std::uint32_t value_words(const Site& site) {
+  return (site.bytes + 3) / 4 * (site.kind == SiteKind::Atomic ? 2 : 1);
+}
+
+/// An access stores its active lanes' addresses, and then their values.
+constexpr std::uint32_t event_words(const Site& site, LaneMask lanes) {
+  return is_access(site.kind) ? lane_count(lanes) * (1 + value_words(site)) : 0;
+}
+
+/// A view of a load, store or atomic. Ask only about lanes of the event.
+class WarpAccess {
+ public:
+  WarpAccess(const AccessLog& log, const WarpEvent& event)
+      : site_(log.sites[event.site]), event_(event), words_(log.words.data() + event.data) {}
+
+  const Site& site() const { return site_; }
+  /// The lanes whose access took place.
+  LaneMask done() const { return event_.lanes & ~event_.detail; }
+  LaneMask held_back() const { return event_.detail; }
+
+  /// Of a lane in `done()`.
+  std::uint32_t address(unsigned lane) const { return words_[lane_rank(event_.lanes, lane)]; }
+  /// Of a lane in `held_back()`: in bytes from the start of the event's region, clamped to 32 bits.
+  std::int32_t stray_offset(unsigned lane) const { return static_cast<std::int32_t>(address(lane)); }
+  /// What was loaded or stored, or an atomic's operand.
+  std::span<const std::byte> value(unsigned lane) const { return bytes_at(lane, 0); }
+  /// What an atomic found in memory.
+  std::span<const std::byte> found(unsigned lane) const { return bytes_at(lane, value_words(site_) / 2); }
+
+  /// Calls `visit(lane, address)` for each lane in `done()`, in order.
+  void for_each_address(auto visit) const {
+    const std::uint32_t* word = words_;
+    for_each_lane(event_.lanes, [&](unsigned lane) {
+      if (!has_lane(event_.detail, lane)) visit(lane, *word);
+      ++word;
+    });
+  }
+
+ private:
+  std::span<const std::byte> bytes_at(unsigned lane, std::size_t skipped) const {
+    const std::size_t first =
+        lane_count(event_.lanes) + std::size_t{lane_rank(event_.lanes, lane)} * value_words(site_) + skipped;
+    return std::as_bytes(std::span(words_ + first, (site_.bytes + 3) / 4)).first(site_.bytes);
+  }
+
+  const Site& site_;
+  const WarpEvent& event_;
+  const std::uint32_t* words_;
+};
+
+inline std::span<const WarpEvent> events_of(const AccessLog& log, const TracedBlock& block) {
+  return std::span(log.events).subspan(block.first_event, block.event_count);
+}
+
+/// Null if that block was not traced.
+const TracedBlock* find_traced_block(const AccessLog& log, std::uint64_t number);
+const TracedBlock& block_of_event(const AccessLog& log, std::uint32_t event);
+/// The position in `regions` of the one that holds `address`.
+std::optional<std::size_t> region_at(const AccessLog& log, std::uint32_t address);
+
+/// Whether every block was traced to its end.
+bool is_whole(const AccessLog& log, const LaunchConfig& launch);
+/// What figures from the log cover: "all 16 blocks", "3 of 1,024 blocks", "the start of 1 of 16 blocks".
+std::string coverage_text(const AccessLog& log, const LaunchConfig& launch);
+
+}  // namespace warpglass
