@@ -53,8 +53,8 @@ void add_render_options(CLI::App& command, RenderOptions& options) {
   add_launch_options(command, options.launch)->each([&](const std::string&) { options.source_given = true; });
   command
       .add_option("--view", options.view,
-                  "threads, warps, volume, data, timeline, records, buffers, output, editor, ptx, occupancy "
-                  "or devices")
+                  "threads, warps, volume, data, timeline, records, buffers, output, editor, ptx, occupancy, "
+                  "devices, accesses, coalescing, banks, divergence, compare or findings")
       ->type_name("NAME");
   command.add_option("--output", options.output, "The picture to write")->type_name("FILE.png")->required();
   command.add_option("--size", options.size, "In pixels (default 1600x900)")->type_name("WxH");
@@ -64,6 +64,11 @@ void add_render_options(CLI::App& command, RenderOptions& options) {
   command.add_option("--gpu", options.gpu, "The profile or device for the occupancy and devices views")
       ->type_name("ID");
   command.add_option("--registers", options.registers, "For the occupancy view")->type_name("N");
+  command.add_option("--select-block", options.select_block, "The block to show")->type_name("X[,Y[,Z]]");
+  command.add_option("--select-thread", options.select_thread, "The thread to show")->type_name("X[,Y[,Z]]");
+  command.add_option("--step", options.step, "The step of that thread's warp, from 1")->type_name("N");
+  command.add_option("--against", options.against, "What the compare view compares with (default: the twin)")
+      ->type_name("FILE|EXAMPLE");
 }
 
 struct WindowArguments {

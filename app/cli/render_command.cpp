@@ -20,6 +20,7 @@ std::size_t position_of(std::string_view key, const std::vector<Option>& options
 struct View {
   Lab lab = Lab::Threads;
   PictureKind picture = PictureKind::Grid;
+  AccessTab tab = AccessTab::Elements;
   ThreadStyle style;
 };
 
@@ -27,10 +28,15 @@ View parse_view(const RenderOptions& options) {
   std::vector<Option> views = picture_options();
   const std::size_t pictures = views.size();
   views.insert(views.end(), {{"editor"}, {"ptx"}, {"occupancy"}, {"devices"}});
+  const std::size_t first_tab = views.size();
+  std::ranges::copy(access_tab_options(), std::back_inserter(views));
   const std::size_t position = position_of(options.view, views, "--view");
   View view;
   if (position < pictures) {
     view.picture = static_cast<PictureKind>(position);
+  } else if (position >= first_tab) {
+    view.lab = Lab::Accesses;
+    view.tab = static_cast<AccessTab>(position - first_tab);
   } else {
     view.lab = std::array{Lab::Editor, Lab::Editor, Lab::Occupancy, Lab::Devices}.at(position - pictures);
   }
@@ -73,6 +79,12 @@ ExitStatus render_command(const RenderOptions& options, bool json) {
   Workbench workbench(session, no_state.path());
   session.wait_until_idle();
   if (!options.launch.device.empty()) choose_device(session.catalog(), options.launch.device);
+  if (options.against) {
+    session.pinned() = session.shown();
+    session.edit(form_from({.source = *options.against}));
+    session.wait_until_idle();
+    std::swap(session.pinned(), session.shown());
+  }
   if (options.gpu) choose_device_or_profile(session.catalog(), *options.gpu);
 
   const std::optional<ShownLaunch>& shown = session.shown();
@@ -92,6 +104,7 @@ ExitStatus render_command(const RenderOptions& options, bool json) {
   }
   if (options.view == "ptx") workbench.editor().show(EditorLab::Side::Ptx);
   workbench.open(view.lab);
+  workbench.accesses().show(view.tab);
   workbench.threads().show(view.picture);
   workbench.threads().style() = view.style;
   workbench.threads().live_pane().step = HostStep::Check;

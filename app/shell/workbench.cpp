@@ -9,7 +9,7 @@ namespace {
 
 /// Most launches end sooner, and saying "Running" for those would only flicker.
 constexpr double kShowRunningAfterMs = 300;
-constexpr std::array kLabNames{"Threads", "Editor", "Occupancy", "Devices"};
+constexpr std::array kLabNames{"Threads", "Editor", "Occupancy", "Devices", "Accesses"};
 
 }  // namespace
 
@@ -26,7 +26,7 @@ void Workbench::draw_top_bar(Rect bar) {
 
   const std::optional<ShownLaunch>& shown = session_.shown();
   if (lab_ == Lab::Occupancy) provenance_badge(ui_, row, Provenance::Modelled);
-  if (lab_ == Lab::Threads || lab_ == Lab::Editor) {
+  if (lab_ == Lab::Threads || lab_ == Lab::Editor || lab_ == Lab::Accesses) {
     if (shown && is_translated(shown->result->trace)) badge(ui_, row, "Translated to CUDA", theme.advice);
     const bool current =
         shown && session_.device() != nullptr && shown->result->trace.device.id == session_.device()->id;
@@ -87,6 +87,7 @@ void Workbench::build_frame() {
       if (threads_.wants_editor()) lab_ = Lab::Editor;
       break;
     case Lab::Editor: editor_.draw(ui_, session_, area); break;
+    case Lab::Accesses: accesses_.draw(ui_, session_, area); break;
     case Lab::Occupancy: occupancy_.draw(ui_, session_, area); break;
     case Lab::Devices: devices_.draw(ui_, session_, area); break;
   }

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "app/views/accesses/accesses_lab.hpp"
 #include "app/views/devices_page.hpp"
 #include "app/views/editor/editor_lab.hpp"
 #include "app/views/occupancy/occupancy_lab.hpp"
@@ -7,7 +8,7 @@
 
 namespace warpglass {
 
-enum class Lab : std::uint8_t { Threads, Editor, Occupancy, Devices };
+enum class Lab : std::uint8_t { Threads, Editor, Occupancy, Devices, Accesses };
 
 /// Everything inside the window: the top bar, the rail of labs, and the open lab.
 class Workbench {
@@ -31,6 +32,7 @@ class Workbench {
   void open(Lab lab) { lab_ = lab; }
   EditorLab& editor() { return editor_; }
   ThreadsLab& threads() { return threads_; }
+  AccessesLab& accesses() { return accesses_; }
   OccupancyLab& occupancy() { return occupancy_; }
   DevicesPage& devices() { return devices_; }
   const Ui& ui() const { return ui_; }
@@ -45,6 +47,7 @@ class Workbench {
   OpenDocument document_;
   EditorLab editor_{document_};
   ThreadsLab threads_;
+  AccessesLab accesses_;
   OccupancyLab occupancy_;
   DevicesPage devices_;
 };
