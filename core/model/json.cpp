@@ -1,6 +1,7 @@
 #include "core/model/json.hpp"
 
 #include <array>
+#include <utility>
 
 #include "core/model/error.hpp"
 
@@ -289,22 +290,47 @@ Json write(const T& value) {
   }
 }
 
+/// An item can take a hundred times the memory of its JSON, so only lists that a kernel makes long may be.
+template <typename T>
+constexpr std::size_t kMostItems =
+    std::same_as<T, PrintedText> || std::same_as<T, Site> || std::same_as<T, Field> ? 1U << 21U : 1U << 16U;
+
+/// The library would wrap or truncate a number that does not fit.
+template <std::integral T>
+T whole_number(const Json& json) {
+  const bool fits = json.is_number_unsigned()
+                        ? std::in_range<T>(json.get<std::uint64_t>())
+                        : json.is_number_integer() && std::in_range<T>(json.get<std::int64_t>());
+  if (!fits) throw Error("A whole number is malformed or out of range.");
+  return json.get<T>();
+}
+
 template <typename T>
 void read(const Json& json, T& value) {
   if constexpr (Named<T>) {
     const auto known = names(value);
     const auto name = std::find(known.begin(), known.end(), json.get<std::string>());
-    if (name == known.end()) throw Error("{} is not a name that this release knows.", json_text(json));
+    if (name == known.end()) throw Error("{:.60} is not a name that this release knows.", json_text(json));
     value = static_cast<T>(name - known.begin());
   } else if constexpr (Optional<T>) {
     typename T::value_type present{};
     if (!json.is_null()) read(json, present);
     value = json.is_null() ? T() : T(std::move(present));
   } else if constexpr (List<T>) {
+    if (!json.is_array() || json.size() > kMostItems<typename T::value_type>)
+      throw Error("A list is malformed or too long.");
     value.clear();
     for (const Json& item : json) read(item, value.emplace_back());
   } else if constexpr (Record<T>) {
-    fields(value, [&](const char* key, auto& member) { read(json.at(key), member); });
+    if (!json.is_object()) throw Error("A record is not a JSON object.");
+    // A recording from an earlier release lacks the keys that were added since.
+    fields(value, [&](const char* key, auto& member) {
+      if (const auto found = json.find(key); found != json.end()) read(*found, member);
+    });
+  } else if constexpr (std::same_as<T, Dim3> || std::same_as<T, Index3>) {
+    for (const Axis axis : kAxes) read(json.at(static_cast<std::size_t>(axis)), value[axis]);
+  } else if constexpr (std::integral<T> && !std::same_as<T, bool>) {
+    value = whole_number<T>(json);
   } else {
     json.get_to(value);
   }

@@ -1,17 +1,12 @@
 #include "core/worker/protocol.hpp"
 
 #include <array>
-#include <bit>
 
 #include "core/model/error.hpp"
 #include "core/model/json.hpp"
 
 namespace warpglass {
 namespace {
-
-static_assert(std::endian::native == std::endian::little, "Records travel as their bytes.");
-static_assert(std::has_unique_object_representations_v<ThreadRecord>);
-static_assert(std::has_unique_object_representations_v<BlockRecord>);
 
 constexpr std::array kMagic{'W', 'G', 'L', 'S'};
 constexpr std::uint64_t kMaxJsonBytes = std::uint64_t{64} << 20U;
@@ -20,29 +15,6 @@ struct Preamble {
   std::array<char, 4> magic = kMagic;
   std::uint32_t version = kProtocolVersion;
 };
-
-void write_value(Channel& channel, const auto& value) {
-  channel.write(std::as_bytes(std::span(&value, 1)));
-}
-
-template <typename T>
-T read_value(Channel& channel) {
-  T value{};
-  channel.read(std::as_writable_bytes(std::span(&value, 1)));
-  return value;
-}
-
-void write_array(Channel& channel, const auto& items) {
-  write_value(channel, std::uint64_t{items.size()});
-  channel.write(std::as_bytes(std::span(items)));
-}
-
-void read_array(Channel& channel, auto& items, std::uint64_t most) {
-  const auto count = read_value<std::uint64_t>(channel);
-  if (count > most) throw Error("A worker message holds {} items, past the limit of {}.", count, most);
-  items.resize(count);
-  channel.read(std::as_writable_bytes(std::span(items)));
-}
 
 void write_json(Channel& channel, const Json& message) {
   write_value(channel, Preamble{});
@@ -59,55 +31,6 @@ Json read_json(Channel& channel) {
   std::string text;
   read_array(channel, text, kMaxJsonBytes);
   return Json::parse(text);
-}
-
-void write_bulk(Channel& channel, const LaunchRequest& request) {
-  for (const Argument& argument : request.arguments) write_array(channel, argument.bytes);
-}
-
-void read_bulk(Channel& channel, LaunchRequest& request) {
-  for (Argument& argument : request.arguments) read_array(channel, argument.bytes, kMaxBufferBytes);
-}
-
-void write_bulk(Channel& channel, const Trace& trace) {
-  write_bulk(channel, trace.request);
-  for (const Buffer& buffer : trace.buffers) write_array(channel, buffer.contents);
-  if (trace.thread_log) {
-    write_array(channel, trace.thread_log->blocks);
-    write_array(channel, trace.thread_log->threads);
-  }
-  if (trace.accesses) {
-    write_array(channel, trace.accesses->blocks);
-    write_array(channel, trace.accesses->events);
-    write_array(channel, trace.accesses->words);
-  }
-}
-
-void read_bulk(Channel& channel, ThreadLog& log, const LaunchConfig& launch) {
-  read_array(channel, log.blocks, kMaxLoggedBlocks);
-  read_array(channel, log.threads, kMaxLoggedThreads);
-  if (log.block_stride == 0 || log.threads.empty() ||
-      log.blocks.size() != divide_rounding_up(volume(launch.grid), log.block_stride) ||
-      log.threads.size() != saturating_multiply(log.blocks.size(), volume(launch.block))) {
-    throw Error("The worker sent thread records that do not match the launch.");
-  }
-}
-
-/// Views index these arrays by the shapes in the JSON, so the two must agree.
-void read_bulk(Channel& channel, Trace& trace) {
-  read_bulk(channel, trace.request);
-  for (Buffer& buffer : trace.buffers) {
-    read_array(channel, buffer.contents, kMaxBufferBytes);
-    if (buffer.contents.size() != saturating_multiply(element_count(buffer.shape), buffer.type.size)) {
-      throw Error("The worker sent a buffer {} of the wrong size.", buffer.name);
-    }
-  }
-  if (trace.thread_log) read_bulk(channel, *trace.thread_log, trace.request.launch);
-  if (trace.accesses) {
-    read_array(channel, trace.accesses->blocks, kMaxLoggedBlocks);
-    read_array(channel, trace.accesses->events, kMaxTraceBudget);
-    read_array(channel, trace.accesses->words, kMaxTraceWords);
-  }
 }
 
 template <typename Decode>

@@ -5,23 +5,15 @@
 #include <variant>
 
 #include "core/backends/common/backend.hpp"
+#include "core/model/trace_bulk.hpp"
 
 namespace warpglass {
 
 /// Both ends must speak the same version. Raise it with any change to a message.
 inline constexpr std::uint32_t kProtocolVersion = 3;
 
-/// A byte stream in both directions. Both calls finish the whole span or throw.
-class Channel {
- public:
-  Channel() = default;
-  virtual ~Channel() = default;
-  Channel(const Channel&) = delete;
-  Channel& operator=(const Channel&) = delete;
-
-  virtual void read(std::span<std::byte> bytes) = 0;
-  virtual void write(std::span<const std::byte> bytes) = 0;
-};
+/// A byte stream in both directions.
+class Channel : public ByteSource, public ByteSink {};
 
 struct ListDevices {
   Api api = Api::Cuda;

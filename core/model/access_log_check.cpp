@@ -1,0 +1,102 @@
+#include "core/model/access_log_check.hpp"
+
+#include "core/model/error.hpp"
+
+namespace warpglass {
+namespace {
+
+constexpr std::uint32_t kWidestAccess = 32;
+
+std::uint64_t region_end(const MemoryRegion& region) {
+  return std::uint64_t{region.start} + region.bytes;
+}
+
+void check_sites(const AccessLog& log) {
+  for (const Site& site : log.sites) {
+    const bool fits =
+        site.bytes <= kWidestAccess &&
+        (!is_access(site.kind) || (std::has_single_bit(site.bytes) && element_size(site.type) <= site.bytes));
+    if (!fits)
+      throw Error("A site on line {} accesses {} bytes, which its type cannot.", site.line, site.bytes);
+  }
+}
+
+void check_regions(const AccessLog& log) {
+  if (log.regions.size() >= kNoRegion) throw Error("It has too many memory regions.");
+  std::uint64_t end = 0;
+  for (const MemoryRegion& region : log.regions) {
+    if (region.start < end) throw Error("The region {} overlaps the one before it.", region.name);
+    end = region_end(region);
+    if (end > (space_of(region.start) == MemorySpace::Shared ? kSharedSpan : UINT32_MAX))
+      throw Error("The region {} runs past the end of its memory.", region.name);
+  }
+}
+
+bool lies_in(const MemoryRegion& region, std::uint32_t address, std::uint32_t bytes) {
+  return address >= region.start && std::uint64_t{address} + bytes <= region_end(region);
+}
+
+/// What is wrong with an access, or null.
+const char* access_fault(const AccessLog& log, const WarpEvent& event) {
+  const Site& site = log.sites[event.site];
+  if (std::uint64_t{event.data} + event_words(site, event.lanes) > log.words.size())
+    return "has its addresses outside the log";
+  // Nearly every lane lies in the event's own region, which spares a search.
+  const MemoryRegion* usual = event.region == kNoRegion ? nullptr : &log.regions[event.region];
+  const char* fault = nullptr;
+  WarpAccess(log, event).for_each_address([&](unsigned /*lane*/, std::uint32_t address) {
+    if ((address & (site.bytes - 1)) != 0) fault = "has a misaligned address";
+    if (usual != nullptr && lies_in(*usual, address, site.bytes)) return;
+    const auto region = region_at(log, address);
+    if (!region || !lies_in(log.regions[*region], address, site.bytes))
+      fault = "has an address outside every region";
+  });
+  return fault;
+}
+
+const char* event_fault(const AccessLog& log, const WarpEvent& event, std::uint64_t block_threads) {
+  if (event.site >= log.sites.size()) return "names no site";
+  if (event.region != kNoRegion && event.region >= log.regions.size()) return "names no region";
+  if (event.lanes == 0) return "has no lanes";
+  if (std::uint64_t{event.warp} * kWarpSize + std::bit_width(event.lanes) > block_threads)
+    return "names a thread outside its block";
+  const SiteKind kind = log.sites[event.site].kind;
+  if ((is_access(kind) || kind == SiteKind::Branch) && (event.detail & ~event.lanes) != 0)
+    return "names lanes that are not active";
+  return is_access(kind) ? access_fault(log, event) : nullptr;
+}
+
+void check_events(const AccessLog& log, const TracedBlock& block, std::uint64_t block_threads) {
+  std::pair<std::uint32_t, std::uint16_t> last;
+  for (std::uint32_t number = block.first_event; const WarpEvent& event : events_of(log, block)) {
+    const std::pair place(event.phase, event.warp);
+    // Each phase begins with a barrier, which is an event too.
+    const bool in_order = place >= last && event.phase <= block.event_count;
+    if (const char* fault = in_order ? event_fault(log, event, block_threads) : "is out of order")
+      throw Error("Warp event {} {}.", number, fault);
+    last = place;
+    ++number;
+  }
+}
+
+}  // namespace
+
+void check_access_log(const AccessLog& log, const LaunchConfig& launch) {
+  if (warps_per_block(launch.block) > kWarpSize) throw Error("Its blocks are too large to have been traced.");
+  check_sites(log);
+  check_regions(log);
+  std::uint64_t next_number = 0;
+  std::uint64_t next_event = 0;
+  for (const TracedBlock& block : log.blocks) {
+    if (block.number < next_number || block.number >= volume(launch.grid) || block.cut_short > 1)
+      throw Error("The traced block {} is out of order or outside the grid.", block.number);
+    if (block.first_event != next_event || next_event + block.event_count > log.events.size())
+      throw Error("The events of block {} do not follow those before them.", block.number);
+    check_events(log, block, volume(launch.block));
+    next_number = block.number + 1;
+    next_event += block.event_count;
+  }
+  if (next_event != log.events.size()) throw Error("Some warp events belong to no block.");
+}
+
+}  // namespace warpglass

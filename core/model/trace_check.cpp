@@ -1,0 +1,172 @@
+#include "core/model/trace_check.hpp"
+
+#include "core/model/access_log_check.hpp"
+#include "core/model/error.hpp"
+#include "core/model/launch_check.hpp"
+
+namespace warpglass {
+namespace {
+
+/// Over two years: far past any timeout, and far from overflowing a sum.
+constexpr std::uint64_t kLatestNanosecond = std::uint64_t{1} << 56U;
+/// A `ThreadRecord` holds indices and SMs in 16 bits.
+constexpr std::uint64_t kMostPerRecordField = std::uint64_t{1} << 16U;
+constexpr std::uint32_t kMostCudaBlockThreads = kWarpSize * kWarpSize;
+
+void demand(bool condition, const char* otherwise) {
+  if (!condition) throw Error("{}", otherwise);
+}
+
+std::uint64_t source_line_count(const Trace& trace) {
+  return static_cast<std::uint64_t>(std::ranges::count(trace.request.source.main.text, '\n')) + 1;
+}
+
+void check_device(const DeviceSpec& device, Provenance provenance) {
+  demand(provenance != Provenance::Modelled && (provenance == Provenance::Simulated) == is_simulator(device),
+         "Its provenance does not match its device.");
+  const LaunchLimits& limits = device.limits;
+  demand(limits.max_threads_per_block > 0 && volume(limits.max_block) > 0 && volume(limits.max_grid) > 0 &&
+             device.sm_count > 0 && device.sm_count <= kMostPerRecordField &&
+             device.warp_size.value_or(1) > 0 &&
+             (device.api != Api::Cuda || limits.max_threads_per_block <= kMostCudaBlockThreads),
+         "Its device has impossible limits.");
+  if (const auto& sm = device.sm_limits) {
+    const auto within = [](std::uint32_t value, std::uint32_t most) { return value > 0 && value <= most; };
+    demand(within(sm->max_blocks, 1U << 10U) && within(sm->max_threads / kWarpSize, 1U << 10U) &&
+               within(sm->registers, 1U << 24U) && within(sm->registers_per_block, 1U << 24U) &&
+               within(sm->shared_bytes, 1U << 24U) && sm->reserved_shared_bytes_per_block < sm->shared_bytes,
+           "Its device has impossible SMs.");
+  }
+}
+
+bool has_possible_shape(const LaunchConfig& launch) {
+  return thread_count(launch) > 0 && thread_count(launch) <= kMaxLaunchThreads &&
+         volume(launch.block) <= kMostPerRecordField;
+}
+
+/// The bytes that `shape` elements of `type` take.
+std::uint64_t checked_bytes(const std::string& name, const DataType& type, BufferShape shape) {
+  const auto lies_inside = [&](const Field& field) {
+    return field.offset + element_size(field.type) <= type.size;
+  };
+  if (type.fields.empty() || type.fields.size() > type.size || !std::ranges::all_of(type.fields, lies_inside))
+    throw Error("The fields of {} do not fit its type.", name);
+  const std::uint64_t bytes = saturating_multiply(element_count(shape), type.size);
+  if (bytes == 0 || bytes > kMaxBufferBytes) throw Error("{} is empty or too large.", name);
+  return bytes;
+}
+
+void check_data(const Trace& trace) {
+  for (const Argument& argument : trace.request.arguments) {
+    const Parameter& parameter = argument.parameter;
+    const std::uint64_t bytes = checked_bytes(parameter.name, parameter.type, argument.shape);
+    const bool may_be_empty = parameter.kind != ArgumentKind::Value && argument.bytes.empty();
+    if (argument.bytes.size() != bytes && !may_be_empty)
+      throw Error("The argument {} has the wrong size.", parameter.name);
+  }
+  for (const Buffer& buffer : trace.buffers) {
+    if (buffer.contents.size() != checked_bytes(buffer.name, buffer.type, buffer.shape))
+      throw Error("The buffer {} has the wrong size.", buffer.name);
+  }
+}
+
+void check_times(const StepTimes& times) {
+  const DeviceTimes device = times.device.value_or(DeviceTimes{});
+  for (const double ms : {times.compile_ms, device.copy_in_ms, device.kernel_ms, device.copy_out_ms})
+    demand(ms >= 0 && ms * 1e6 <= static_cast<double>(kLatestNanosecond), "One of its times is impossible.");
+}
+
+void check_thread_log(const ThreadLog& log, const LaunchConfig& launch) {
+  constexpr const char* kMismatch = "Its thread records do not match the launch.";
+  demand(log.block_stride > 0 && log.block_stride <= kMaxLaunchThreads &&
+             log.blocks.size() == divide_rounding_up(volume(launch.grid), log.block_stride) &&
+             log.threads.size() == log.blocks.size() * volume(launch.block),
+         kMismatch);
+  const std::uint64_t threads = thread_count(launch);
+  for (std::size_t slot = 0; slot < log.blocks.size(); ++slot) {
+    const BlockRecord& block = log.blocks[slot];
+    bool sound = block.index == index_at(slot * log.block_stride, launch.grid) &&
+                 block.start_order < log.blocks.size() &&
+                 std::max(block.start_ns, block.end_ns) <= kLatestNanosecond;
+    for (std::uint64_t local = 0; const ThreadRecord& record : threads_of_slot(log, slot)) {
+      const Index3 index = thread_index(record);
+      sound = sound && contains(launch.block, index) && linear_index(index, launch.block) == local &&
+              record.global_id < threads && (!log.has_warps || record.lane < kWarpSize);
+      ++local;
+    }
+    demand(sound, kMismatch);
+  }
+}
+
+/// Views turn an address into an element of the buffer that has its region's name.
+void check_regions_match_buffers(const Trace& trace, const AccessLog& log) {
+  std::uint64_t without_buffer = 0;
+  for (const MemoryRegion& region : log.regions) {
+    const Buffer* buffer =
+        space_of(region.start) == MemorySpace::Global ? find_buffer(trace, region.name) : nullptr;
+    if (buffer == nullptr) {
+      without_buffer += region.bytes;
+    } else if (buffer->contents.size() != region.bytes) {
+      throw Error("The region {} does not have its buffer's size.", region.name);
+    }
+  }
+  demand(without_buffer <= kMaxLaunchBytes + kSharedSpan, "Its memory regions are too large.");
+}
+
+void check_references(const Trace& trace) {
+  const LaunchConfig& launch = trace.request.launch;
+  const std::optional<AccessLog>& log = trace.accesses;
+  const std::uint64_t lines = source_line_count(trace);
+  for (const Finding& finding : trace.findings) {
+    demand(!finding.line || (*finding.line > 0 && *finding.line <= lines),
+           "A finding names no line of the source.");
+    demand(!finding.event || (log && *finding.event < log->events.size()), "A finding names no warp event.");
+    demand(!finding.address || (log && region_at(*log, *finding.address)),
+           "A finding names an address outside every region.");
+    for (const ThreadName& name : finding.threads) {
+      demand(contains(launch.grid, name.block) && contains(launch.block, name.thread),
+             "A finding names a thread outside the launch.");
+    }
+  }
+  for (const PrintedText& call : trace.printed) {
+    demand((!call.block || contains(launch.grid, *call.block)) &&
+               (!call.thread || contains(launch.block, *call.thread)),
+           "Some printed text names a thread outside the launch.");
+  }
+  demand(!log || std::ranges::all_of(log->sites, [&](const Site& site) { return site.line <= lines; }),
+         "A site names no line of the source.");
+}
+
+}  // namespace
+
+void check_trace(const Trace& trace) {
+  const LaunchConfig& launch = trace.request.launch;
+  check_device(trace.device, trace.provenance);
+  if (!has_possible_shape(launch)) {
+    // A launch that was refused keeps the shape that was asked for.
+    demand(first_error(trace) != nullptr && !trace.times && !trace.thread_log && !trace.accesses &&
+               trace.buffers.empty() && trace.printed.empty(),
+           "Its launch has an impossible shape.");
+  }
+  check_data(trace);
+  if (trace.times) check_times(*trace.times);
+  if (trace.thread_log) check_thread_log(*trace.thread_log, launch);
+  if (trace.accesses) {
+    check_access_log(*trace.accesses, launch);
+    check_regions_match_buffers(trace, *trace.accesses);
+  }
+  check_references(trace);
+}
+
+void forget_stray_lines(Trace& trace) {
+  const std::uint64_t lines = source_line_count(trace);
+  for (Finding& finding : trace.findings) {
+    if (finding.line && (*finding.line == 0 || *finding.line > lines)) finding.line.reset();
+  }
+  if (!trace.accesses) return;
+  for (Site& site : trace.accesses->sites) {
+    if (site.line > lines) site.line = 0;
+  }
+}
+
+}  // namespace warpglass
