@@ -1,4 +1,4 @@
-warpglass_library(app_session session core_analysis core_examples core_launch core_source core_worker)
+warpglass_library(app_session session core_analysis core_examples core_launch core_recording core_source core_worker)
 warpglass_library(app_documents documents core_model core_system)
 
 warpglass_library(app_widgets widgets core_model imgui::imgui ${WARPGLASS_IMPLOT_LIBRARY})

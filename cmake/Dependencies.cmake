@@ -7,6 +7,8 @@ find_package(fmt CONFIG REQUIRED)
 find_package(nlohmann_json CONFIG REQUIRED)
 find_package(reproc++ CONFIG REQUIRED)
 find_package(OpenCL REQUIRED)
+find_package(zstd CONFIG REQUIRED)
+find_package(ZLIB REQUIRED)
 
 # Headers only: the driver and NVRTC are loaded at run time, so Warpglass starts without them.
 find_path(WARPGLASS_CUDA_INCLUDE_DIR cuda_occupancy.h REQUIRED

@@ -19,7 +19,7 @@ function(warpglass_tests folder)
   set_tests_properties(${folder} PROPERTIES ENVIRONMENT_MODIFICATION "ASAN_OPTIONS=string_append::handle_segv=0")
 endfunction()
 
-warpglass_tests(core test_main core_analysis core_backends_opencl core_data core_source)
+warpglass_tests(core test_main core_analysis core_backends_opencl core_data core_recording core_source)
 warpglass_tests(simulator test_main core_backends_simulator core_source core_backends_cuda)
 warpglass_tests(gpu core_analysis)
 if(WARPGLASS_APP)

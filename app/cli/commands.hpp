@@ -7,12 +7,14 @@
 namespace warpglass {
 
 ExitStatus devices_command(bool json);
+ExitStatus examples_command(bool json);
 
 struct RunOptions {
   LaunchOptions launch{.forgiving = false};
   std::vector<std::string> dumps;
   bool threads = false;
   std::optional<std::string> csv_file;
+  std::optional<std::string> recording_file;
 };
 ExitStatus run_command(const RunOptions& options, bool json);
 

@@ -5,6 +5,7 @@
 #include "core/analysis/coverage.hpp"
 #include "core/model/error.hpp"
 #include "core/model/text.hpp"
+#include "core/recording/recording.hpp"
 #include "core/source/source_loader.hpp"
 
 namespace warpglass {
@@ -31,18 +32,16 @@ bool names_file(const std::string& source) {
   return source.find_first_of("./") != std::string::npos || std::filesystem::exists(source, unreadable);
 }
 
-LaunchForm file_form(const LaunchOptions& options) {
-  FileLaunch file{.source = load_source(options.source),
-                  .kernel = options.kernel.value_or(""),
-                  .arguments = parse_arguments(options.arguments),
-                  .forgiving = options.forgiving};
+/// `form` has a file, and what the options state replaces what it states.
+LaunchForm with_file_options(LaunchForm form, const LaunchOptions& options) {
+  FileLaunch& file = form.file.value();
+  file.forgiving = options.forgiving;
+  if (options.kernel) file.kernel = *options.kernel;
+  for (const auto& [name, text] : parse_arguments(options.arguments)) file.arguments[name] = text;
   if (options.grid) file.grid = parse_extent(*options.grid, "--grid");
   if (options.block) file.block = parse_extent(*options.block, "--block");
   if (options.shared_bytes) file.shared_bytes = parse_count(*options.shared_bytes, "--shared-bytes");
-  LaunchForm form{.file = std::move(file),
-                  .path = std::filesystem::absolute(options.source),
-                  .grid_follows_data = options.data && !options.grid,
-                  .timeout_seconds = options.timeout_seconds};
+  form.grid_follows_data = options.data && !options.grid;
   if (options.data) {
     form.data = parse_extent(*options.data, "--data");
     if (const auto problem = data_size_problem(*form.data)) throw Error("{}", *problem);
@@ -50,21 +49,12 @@ LaunchForm file_form(const LaunchOptions& options) {
   return form;
 }
 
-}  // namespace
-
-LaunchForm form_from(const LaunchOptions& options) {
-  if (std::isnan(options.timeout_seconds) || options.timeout_seconds <= 0 ||
-      options.timeout_seconds > kLongestTimeoutSeconds) {
-    throw Error("--timeout must be above 0 and at most {} seconds, not {}.", kLongestTimeoutSeconds,
-                options.timeout_seconds);
-  }
-  if (names_file(options.source)) return file_form(options);
+LaunchForm example_form(const LaunchOptions& options) {
   const Example& example = find_example(options.source);
   if (options.kernel && *options.kernel != example.kernel) {
     throw Error("{} has no kernel \"{}\". Its kernel is {}.", example.name, *options.kernel, example.kernel);
   }
   LaunchForm form = default_form(example);
-  form.timeout_seconds = options.timeout_seconds;
   form.arguments = parse_arguments(options.arguments);
   if (options.grid) form.launch.grid = parse_extent(*options.grid, "--grid");
   if (options.block) form.launch.block = parse_extent(*options.block, "--block");
@@ -79,6 +69,62 @@ LaunchForm form_from(const LaunchOptions& options) {
     form.arguments.erase(length);
   }
   if (options.data) form.data = parse_extent(*options.data, "--data");
+  return form;
+}
+
+LaunchForm source_form(const LaunchOptions& options) {
+  if (const GalleryExample* example = find_gallery_example(options.source))
+    return with_file_options(gallery_form(*example), options);
+  if (!names_file(options.source)) return example_form(options);
+  return with_file_options({.file = FileLaunch{.source = load_source(options.source)},
+                            .path = std::filesystem::absolute(options.source)},
+                           options);
+}
+
+TraceOptions trace_options(const LaunchOptions& options) {
+  TraceOptions tracing;
+  if (options.trace_budget) tracing.budget = parse_count(*options.trace_budget, "--trace-budget");
+  if (tracing.budget > kMaxTraceBudget) {
+    throw Error("--trace-budget is at most {} warp events, not {}.", grouped(kMaxTraceBudget),
+                grouped(tracing.budget));
+  }
+  if (!options.trace_block) return tracing;
+  if (tracing.budget == 0) throw Error("--trace-block needs tracing, which --trace-budget 0 turns off.");
+  const Dim3 stated = parse_extent(*options.trace_block, "--trace-block");
+  const auto commas = std::ranges::count(*options.trace_block, ',');
+  tracing.focus_block = Index3{stated.x, commas > 0 ? stated.y : 0, commas > 1 ? stated.z : 0};
+  return tracing;
+}
+
+void refuse_launch_options(const LaunchOptions& options) {
+  for (const auto& [flag, given] : {std::pair{"--kernel", options.kernel.has_value()},
+                                    {"--grid", options.grid.has_value()},
+                                    {"--block", options.block.has_value()},
+                                    {"--data", options.data.has_value()},
+                                    {"--shared-bytes", options.shared_bytes.has_value()},
+                                    {"--arg", !options.arguments.empty()},
+                                    {"--device", !options.device.empty()},
+                                    {"--timeout", options.timeout_seconds.has_value()},
+                                    {"--trace-budget", options.trace_budget.has_value()},
+                                    {"--trace-block", options.trace_block.has_value()}}) {
+    if (given) throw Error("{} is a recording, so {} cannot change its launch.", options.source, flag);
+  }
+}
+
+}  // namespace
+
+LaunchForm form_from(const LaunchOptions& options) {
+  if (find_gallery_example(options.source) == nullptr && names_file(options.source) &&
+      is_recording(options.source)) {
+    refuse_launch_options(options);
+    return recording_form(options.source);
+  }
+  const double timeout = options.timeout_seconds.value_or(kDefaultTimeoutSeconds);
+  if (std::isnan(timeout) || timeout <= 0 || timeout > kLongestTimeoutSeconds)
+    throw Error("--timeout must be above 0 and at most {} seconds, not {}.", kLongestTimeoutSeconds, timeout);
+  LaunchForm form = source_form(options);
+  form.timeout_seconds = timeout;
+  form.tracing = trace_options(options);
   return form;
 }
 

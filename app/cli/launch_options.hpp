@@ -14,11 +14,14 @@ struct LaunchOptions {
   std::optional<std::string> shared_bytes;
   std::vector<std::string> arguments;
   std::string device;
-  double timeout_seconds = kDefaultTimeoutSeconds;
+  std::optional<double> timeout_seconds;
+  std::optional<std::string> trace_budget;
+  std::optional<std::string> trace_block;
   bool forgiving = true;  ///< See `FileLaunch`.
 };
 
-/// Throws if an option is malformed. Without --grid, a grid covers the data if there is any.
+/// Throws if an option is malformed, or is given with a recording. Without --grid, a grid covers the data if
+/// there is any.
 LaunchForm form_from(const LaunchOptions& options);
 
 }  // namespace warpglass

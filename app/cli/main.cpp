@@ -25,8 +25,16 @@ CLI::Option* add_launch_options(CLI::App& command, LaunchOptions& options) {
   command.add_option("--device", options.device, "As the devices command lists them")->type_name("ID");
   command.add_option("--timeout", options.timeout_seconds, "Stop a kernel that runs longer (default 10)")
       ->type_name("SECONDS");
-  return command.add_option("source", options.source,
-                            "A .cu or .cl file, or the example thread-id or vector-product");
+  command
+      .add_option("--trace-budget", options.trace_budget,
+                  fmt::format("Warp events to trace (default {}); 0 turns tracing off", kDefaultTraceBudget))
+      ->type_name("N");
+  command
+      .add_option("--trace-block", options.trace_block, "The block to trace first, if not all fit the budget")
+      ->type_name("X[,Y[,Z]]");
+  return command.add_option(
+      "source", options.source,
+      "A .cu or .cl file, a .wgrec recording, or a name that the examples command lists");
 }
 
 void add_run_options(CLI::App& command, RunOptions& options) {
@@ -36,6 +44,8 @@ void add_run_options(CLI::App& command, RunOptions& options) {
       ->allow_extra_args(false);
   command.add_flag("--threads", options.threads, "Print each thread's record");
   command.add_option("--csv", options.csv_file, "Write each thread's record to a file")->type_name("FILE");
+  command.add_option("--save", options.recording_file, "Write a recording of the run")
+      ->type_name("FILE.wgrec");
 }
 
 void add_occupancy_options(CLI::App& command, OccupancyOptions& options) {
@@ -103,6 +113,7 @@ ExitStatus dispatch(int argc, char** argv) {
     return command;
   };
   const CLI::App* devices = add_command("devices", "List the devices and the GPU profiles");
+  const CLI::App* examples = add_command("examples", "List the examples");
   RunOptions run_options;
   CLI::App* run = add_command("run", "Run a kernel and report what it did");
   add_run_options(*run, run_options);
@@ -126,6 +137,7 @@ ExitStatus dispatch(int argc, char** argv) {
     if (option->count() > 0) throw Error("{} belongs after the command.", option->get_name());
   }
   if (devices->parsed()) return devices_command(json);
+  if (examples->parsed()) return examples_command(json);
   if (run->parsed()) return run_command(run_options, json);
   if (occupancy->parsed()) return occupancy_command(occupancy_options, json);
   return render_command(render_options, json);

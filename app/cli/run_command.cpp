@@ -2,6 +2,7 @@
 #include "core/analysis/thread_csv.hpp"
 #include "core/model/profiles.hpp"
 #include "core/model/text.hpp"
+#include "core/recording/recording.hpp"
 #include "core/system/files.hpp"
 #include "core/worker/discovery.hpp"
 #include "core/worker/worker_client.hpp"
@@ -9,60 +10,111 @@
 namespace warpglass {
 namespace {
 
+void check_dumps(const LaunchRequest& request, const RunOptions& options) {
+  for (const std::string& name : options.dumps) {
+    const Argument* argument = find_argument(request, name);
+    if (argument == nullptr || argument->parameter.kind == ArgumentKind::Value ||
+        argument->parameter.kind == ArgumentKind::Local) {
+      throw Error("--dump {}: {} has no pointer argument of that name.", name, request.kernel);
+    }
+  }
+}
+
+bool wants_threads(const RunOptions& options) {
+  return options.threads || options.csv_file;
+}
+
+void check_threads(const LaunchRequest& request, const DeviceSpec& device) {
+  if (request.records_threads || is_simulator(device)) return;
+  if (device.api != Api::Cuda) {
+    throw Error("{} does not record its threads on this device. Use --device sim, or the example thread-id.",
+                request.kernel);
+  }
+  if (request.tracing.budget == 0)
+    throw Error("Thread records come from tracing, which --trace-budget 0 turns off.");
+}
+
+void check_focus_block(const LaunchRequest& request) {
+  const std::optional<Index3>& block = request.tracing.focus_block;
+  if (!block || contains(request.launch.grid, *block)) return;
+  throw Error("--trace-block {},{},{} lies outside the grid of {}. Blocks count from 0.", block->x, block->y,
+              block->z, extent_text(request.launch.grid, 3));
+}
+
 /// Checks the request before it runs, which for a file is as soon as its signature is known.
 class CheckedBackend final : public Backend {
  public:
   CheckedBackend(const DeviceSpec& device, const RunOptions& options)
-      : client_(local_worker(), device), options_(options), simulated_(is_simulator(device)) {}
+      : client_(local_worker(), device), device_(device), options_(options) {}
 
   KernelInfo inspect(const ProgramSource& source, const std::string& kernel) override {
     return client_.inspect(source, kernel);
   }
 
   Trace run(const LaunchRequest& request, const StageObserver& observe) override {
-    if ((options_.threads || options_.csv_file) && !request.records_threads && !simulated_) {
-      throw Error(
-          "{} does not record its threads on this device. Use --device sim, or the example thread-id.",
-          request.kernel);
-    }
-    for (const std::string& name : options_.dumps) {
-      const Argument* argument = find_argument(request, name);
-      if (argument == nullptr || argument->parameter.kind == ArgumentKind::Value ||
-          argument->parameter.kind == ArgumentKind::Local) {
-        throw Error("--dump {}: {} has no pointer argument of that name.", name, request.kernel);
-      }
-    }
+    if (wants_threads(options_)) check_threads(request, device_);
+    check_dumps(request, options_);
+    check_focus_block(request);
     return client_.run(request, observe);
   }
 
  private:
   WorkerClient client_;
+  const DeviceSpec& device_;
   const RunOptions& options_;
-  bool simulated_;
 };
 
 DeviceSpec device_for(const std::string& id, const LaunchForm& form) {
   // The simulator needs no driver, so none is started.
   return choose_device(
       is_simulator_id(id) ? DeviceCatalog{.devices = simulated_devices()} : discover_devices(local_worker()),
-      id, needs_cuda(form));
+      id, id.empty() ? prefers_cuda(form) : needs_cuda(form));
+}
+
+LaunchResult launched_result(const LaunchForm& form, const RunOptions& options) {
+  const DeviceSpec device = device_for(options.launch.device, form);
+  CheckedBackend backend(device, options);
+  std::optional<KernelInfo> info;
+  LaunchResult result = run_form(backend, device, form, {}, info);
+  if (info && !info->log.empty()) fmt::print(stderr, "{}\n", trimmed(info->log));
+  return result;
+}
+
+LaunchResult recorded_result(const Trace& trace, const RunOptions& options) {
+  if (wants_threads(options) && !trace.thread_log)
+    throw Error("{} holds no thread records.", options.launch.source);
+  check_dumps(trace.request, options);
+  return analyse(trace);
+}
+
+/// `--save add.cu` is an easy slip, and would cost the user their source.
+void check_save_target(const std::filesystem::path& path) {
+  std::error_code absent;
+  if (std::filesystem::is_regular_file(path, absent) && std::filesystem::file_size(path, absent) > 0 &&
+      !is_recording(path))
+    throw Error("--save would replace {}, which is not a recording. Choose another name.", path.string());
 }
 
 }  // namespace
 
 ExitStatus run_command(const RunOptions& options, bool json) {
+  if (options.recording_file) check_save_target(*options.recording_file);
   const LaunchForm form = form_from(options.launch);
-  const DeviceSpec device = device_for(options.launch.device, form);
-  CheckedBackend backend(device, options);
-  std::optional<KernelInfo> info;
-  const LaunchResult result = run_form(backend, device, form, {}, info);
-  if (info && !info->log.empty()) fmt::print(stderr, "{}\n", trimmed(info->log));
+  const LaunchResult result =
+      form.recording ? recorded_result(*form.recording, options) : launched_result(form, options);
   if (options.csv_file && result.trace.thread_log) {
     write_file_atomically(*options.csv_file, [&](std::ostream& out) { write_thread_csv(out, result.trace); });
   }
+  if (options.recording_file && can_record(result.trace)) {
+    save_recording(*options.recording_file, result.trace, form.data);
+  } else if (options.recording_file) {
+    fmt::print(stderr, "warpglass: The launch left nothing to show, so {} was not written.\n",
+               *options.recording_file);
+  }
   (json ? print_run_json : print_run_text)(result, form, options);
   const bool wrong = result.verification && result.verification->wrong > 0;
-  return wrong || first_error(result.trace) != nullptr ? ExitStatus::Failed : ExitStatus::Fine;
+  const bool faulty = std::ranges::count(result.findings, Severity::Error, &Finding::severity) > 0;
+  return wrong || faulty ? ExitStatus::Failed : ExitStatus::Fine;
 }
 
 }  // namespace warpglass

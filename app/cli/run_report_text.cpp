@@ -48,8 +48,9 @@ void print_summary(const LaunchResult& result, const LaunchForm& form, const Ste
     if (!trace.buffers.empty()) fmt::print(", copy out {}", time(device->copy_out_ms));
   }
   if (const auto& check = result.verification) {
-    fmt::print(", check {}\n  {} of {} equal the CPU's", time(check->elapsed_ms),
-               grouped(check->checked - check->wrong), counted(check->checked, "result"));
+    fmt::print(", check {}\n  {} of {} {}", time(check->elapsed_ms), grouped(check->checked - check->wrong),
+               counted(check->checked, "result"),
+               check->allows_rounding ? "match the CPU's within rounding error" : "equal the CPU's");
     if (check->wrong > 0) fmt::print("; the first wrong one is element {}", check->first_wrong);
   }
   fmt::print("\n");

@@ -2,11 +2,33 @@
 
 #include "core/analysis/coverage.hpp"
 #include "core/model/error.hpp"
+#include "core/recording/recording.hpp"
 
 namespace warpglass {
 
 LaunchForm default_form(const Example& example) {
   return {.example = &example, .launch = example.launch, .data = example.data, .grid_follows_data = true};
+}
+
+LaunchForm gallery_form(const GalleryExample& example) {
+  return {.file = FileLaunch{.source = gallery_source(example),
+                             .kernel = std::string(example.kernel),
+                             .grid = example.launch.grid,
+                             .block = example.launch.block,
+                             .shared_bytes = example.launch.shared_bytes,
+                             .arguments = example.arguments,
+                             .forgiving = true},
+          .gallery = &example,
+          .launch = example.launch};
+}
+
+LaunchForm recording_form(const std::filesystem::path& path) {
+  Recording opened = open_recording(path);
+  const auto trace = std::make_shared<const Trace>(std::move(opened.trace));
+  return {.path = std::filesystem::absolute(path),
+          .recording = trace,
+          .launch = trace->request.launch,
+          .data = opened.data};
 }
 
 LaunchConfig effective_launch(const LaunchForm& form) {
@@ -40,6 +62,7 @@ void stop_following_data(LaunchForm& form, const LaunchConfig& launch) {
 }
 
 LaunchRequest make_request(const LaunchForm& form, Api api) {
+  if (form.recording) throw Error("A recording is shown, and never run.");
   if (api == Api::OpenCl && form.launch.shared_bytes > 0) {
     throw Error("OpenCL gives dynamic shared memory only to a __local argument, and {} has none.",
                 form.example->name);

@@ -1,6 +1,8 @@
 #pragma once
 
-#include "core/examples/examples.hpp"
+#include <memory>
+
+#include "core/examples/gallery.hpp"
 #include "core/launch/file_launch.hpp"
 
 namespace warpglass {
@@ -10,7 +12,10 @@ struct LaunchForm {
   /// Either an example, with `launch` and `arguments`, or a user's `file`, which holds its own.
   const Example* example = nullptr;
   std::optional<FileLaunch> file;
-  std::filesystem::path path;
+  std::filesystem::path path;  ///< Of the user's file or the recording. A gallery example has none.
+  const GalleryExample* gallery = nullptr;  ///< Where `file` came from, if from the gallery.
+  /// Shown in place of a run. Then there is neither `example` nor `file`, so nothing can be launched.
+  std::shared_ptr<const Trace> recording;
   LaunchConfig launch;
   std::optional<Dim3> data;
   bool grid_follows_data = false;
@@ -22,6 +27,9 @@ struct LaunchForm {
 };
 
 LaunchForm default_form(const Example& example);
+LaunchForm gallery_form(const GalleryExample& example);
+/// Throws if the file cannot be opened as a recording.
+LaunchForm recording_form(const std::filesystem::path& path);
 
 /// An example's launch, with the grid worked out if it follows the data.
 LaunchConfig effective_launch(const LaunchForm& form);
@@ -35,6 +43,12 @@ void stop_following_data(LaunchForm& form, const LaunchConfig& launch);
 
 inline bool needs_cuda(const LaunchForm& form) {
   return form.file && language_of(form.file->source) == Api::Cuda;
+}
+
+/// For a form with no device chosen. Only CUDA and the simulator trace, and so show a gallery example's
+/// lesson.
+inline bool prefers_cuda(const LaunchForm& form) {
+  return needs_cuda(form) || form.gallery != nullptr;
 }
 
 /// For an example. Throws if the data size or an argument is unusable. The device's limits are

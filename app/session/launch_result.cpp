@@ -67,6 +67,7 @@ LaunchResult run_form(Backend& backend, const DeviceSpec& device, const LaunchFo
   if (info && trace.times && device.api == Api::Cuda) trace.times->compile_ms += info->compile_ms;
   LaunchResult result = analyse(std::move(trace));
   if (!form.file) result.verification = verify_example(*form.example, result.trace);
+  if (form.gallery != nullptr) result.verification = verify_example(*form.gallery, result.trace);
   return result;
 }
 

@@ -153,7 +153,7 @@ void Session::accept(const LaunchFinished& finished) {
 }
 
 const DeviceSpec* Session::device() const {
-  if (device_id_.empty()) return catalog_ready_ ? &choose_device(catalog_, "", needs_cuda(form_)) : nullptr;
+  if (device_id_.empty()) return catalog_ready_ ? &choose_device(catalog_, "", prefers_cuda(form_)) : nullptr;
   const DeviceSpec* found = find_device(catalog_, device_id_);
   return found != nullptr && !is_profile(*found) ? found : nullptr;
 }
@@ -204,7 +204,8 @@ void Session::launch(bool even_if_unchanged) {
   LaunchJob job{.form = form_};
   std::optional<LaunchRequest> request;
   try {
-    job.device = choose_device(catalog_, device_id_, needs_cuda(form_));
+    job.device =
+        choose_device(catalog_, device_id_, device_id_.empty() ? prefers_cuda(form_) : needs_cuda(form_));
     if (const auto problem = form_.data ? data_size_problem(*form_.data) : std::nullopt)
       throw Error("{}", *problem);
     // A file's launch is known only once it has been compiled.

@@ -11,12 +11,14 @@ struct Verification {
   std::uint64_t checked = 0;
   std::uint64_t wrong = 0;
   std::uint64_t first_wrong = 0;
+  bool allows_rounding = false;  ///< Sums of floats were held to their error bound, and not to equality.
   double elapsed_ms = 0;
 };
 
 /// A kernel that ships with Warpglass, in CUDA and in OpenCL.
 struct Example {
   std::string_view name;
+  std::string_view lesson;
   std::string_view kernel;  ///< Also the stem of its files in kernels/.
   LaunchConfig launch;
   Dim3 data;                         ///< What `launch` is meant to cover.

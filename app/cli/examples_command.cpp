@@ -1,0 +1,50 @@
+#include "app/cli/commands.hpp"
+
+namespace warpglass {
+namespace {
+
+Json example_json(const GalleryExample& example) {
+  const Json finding = Finding{.kind = example.finding.value_or(FindingKind{})};
+  return {{"name", example.name},
+          {"title", example.title},
+          {"lesson", example.lesson},
+          {"family", example.family},
+          {"role", role_name(example.role)},
+          {"twin", example.twin},
+          {"finding", example.finding ? finding.at("kind") : Json()},
+          {"file", example.file},
+          {"kernel", example.kernel},
+          {"grid", example.launch.grid},
+          {"block", example.launch.block},
+          {"shared_bytes", example.launch.shared_bytes},
+          {"arguments", example.arguments},
+          {"source", gallery_source(example).main.text}};
+}
+
+void print_examples() {
+  constexpr std::string_view kRow = "  {:<26}{:<8}{}\n";
+  fmt::print("Threads, in CUDA and OpenCL\n");
+  for (const Example& example : examples())
+    fmt::print(kRow, example.name, role_name(ExampleRole::Sound), example.lesson);
+  for (std::string_view family; const GalleryExample& example : gallery()) {
+    if (std::exchange(family, example.family) != example.family) fmt::print("{}\n", family);
+    fmt::print(kRow, example.name, role_name(example.role), example.lesson);
+  }
+}
+
+}  // namespace
+
+ExitStatus examples_command(bool json) {
+  if (!json) {
+    print_examples();
+    return ExitStatus::Fine;
+  }
+  Json report = json_report();
+  for (const Example& example : examples())
+    report["thread_examples"].push_back({{"name", example.name}, {"lesson", example.lesson}});
+  for (const GalleryExample& example : gallery()) report["examples"].push_back(example_json(example));
+  print_json(report);
+  return ExitStatus::Fine;
+}
+
+}  // namespace warpglass

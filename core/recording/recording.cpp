@@ -1,0 +1,126 @@
+#include "core/recording/recording.hpp"
+
+#include <fstream>
+
+#include "core/model/json.hpp"
+#include "core/model/launch_check.hpp"
+#include "core/model/text.hpp"
+#include "core/model/trace_check.hpp"
+#include "core/recording/container.hpp"
+#include "core/system/files.hpp"
+
+namespace warpglass {
+namespace {
+
+constexpr std::uint64_t kMaxDescriptionBytes = std::uint64_t{64} << 20U;
+constexpr std::size_t kDeepestNesting = 32;
+constexpr std::size_t kMostKeys = 256;
+constexpr std::size_t kMostJsonValues = std::size_t{1} << 22U;
+
+/// Parsed JSON takes many times the memory of its text, is copied by recursion, and finds keys by a linear
+/// search. So its shape is measured first. Whether it is well formed is the parser's matter.
+void check_json_shape(std::string_view text) {
+  std::vector<std::size_t> keys_by_depth{0};
+  std::size_t values = 0;
+  bool quoted = false;
+  for (std::size_t i = 0; i < text.size(); ++i) {
+    const char c = text[i];
+    if (c == '"') {
+      quoted = !quoted;
+    } else if (quoted) {
+      if (c == '\\') ++i;
+    } else if (c == '{' || c == '[') {
+      keys_by_depth.push_back(0);
+      ++values;
+    } else if ((c == '}' || c == ']') && keys_by_depth.size() > 1) {
+      keys_by_depth.pop_back();
+    } else if (c == ':') {
+      ++keys_by_depth.back();
+    } else if (c == ',') {
+      ++values;
+    }
+    if (keys_by_depth.size() > kDeepestNesting) throw Error("Its description is nested too deeply.");
+    if (keys_by_depth.back() > kMostKeys || values > kMostJsonValues)
+      throw Error("Its description has too many parts.");
+  }
+}
+
+Recording read_description(ByteSource& source) {
+  std::string text;
+  read_array(source, text, kMaxDescriptionBytes);
+  check_json_shape(text);
+  try {
+    const Json description = Json::parse(text);
+    Recording recording{.trace = description.at("trace").get<Trace>()};
+    if (const auto data = description.find("data"); data != description.end())
+      recording.data = data->get<Dim3>();
+    return recording;
+  } catch (const Json::exception& problem) {
+    // The parser's own words can quote megabytes of the file.
+    throw Error("Its description cannot be read (JSON error {}).", problem.id);
+  }
+}
+
+std::string without_folders(const std::string& name) {
+  return std::filesystem::path(name).filename().string();
+}
+
+std::string description_of(const Trace& trace, std::optional<Dim3> data) {
+  Json description{{"trace", trace}};
+  description["trace"]["request"]["source"]["main"]["name"] = without_folders(trace.request.source.main.name);
+  if (data) description["data"] = *data;
+  std::string text = json_text(description);
+  if (text.size() > kMaxDescriptionBytes) throw Error("Its source and printed text are too long.");
+  check_json_shape(text);
+  return text;
+}
+
+void check_recordable(const Trace& trace, std::optional<Dim3> data) {
+  if (!can_record(trace)) throw Error("Its launch left nothing to show.");
+  if (data && (volume(*data) == 0 || volume(*data) > kMaxLaunchThreads))
+    throw Error("Its data size is impossible.");
+}
+
+}  // namespace
+
+void save_recording(const std::filesystem::path& path, const Trace& trace, std::optional<Dim3> data) {
+  std::string file;
+  try {
+    // Whatever is saved must open again.
+    check_recordable(trace, data);
+    check_trace(trace);
+    file = pack_container([&](ByteSink& sink) {
+      write_array(sink, description_of(trace, data));
+      write_bulk(sink, trace);
+    });
+  } catch (const Error& problem) {
+    throw Error("Cannot save {}. {}", path.string(), problem.what());
+  }
+  write_file_atomically(path, [&](std::ostream& out) { out << file; });
+}
+
+Recording open_recording(const std::filesystem::path& path) {
+  Recording recording;
+  Trace& trace = recording.trace;
+  read_container(path, [&](ByteSource& source) {
+    recording = read_description(source);
+    check_recordable(trace, recording.data);
+    read_bulk(source, trace);
+  });
+  if (trace.provenance == Provenance::Measured) trace.provenance = Provenance::Recorded;
+  // The name may be offered for saving the source, so the file must not choose the folder.
+  trace.request.source.main.name = without_folders(trace.request.source.main.name);
+  return recording;
+}
+
+bool is_recording(const std::filesystem::path& path) {
+  if (lowercase(path.extension().string()) == kRecordingExtension) return true;
+  // Looking into a pipe would take its bytes from whoever reads it next.
+  std::error_code absent;
+  if (!std::filesystem::is_regular_file(path, absent)) return false;
+  std::array<char, kRecordingMagic.size()> start{};
+  std::ifstream(path, std::ios::binary).read(start.data(), start.size());
+  return start == kRecordingMagic;
+}
+
+}  // namespace warpglass

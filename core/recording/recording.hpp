@@ -1,0 +1,35 @@
+#pragma once
+
+#include <filesystem>
+
+#include "core/model/trace.hpp"
+
+namespace warpglass {
+
+inline constexpr std::string_view kRecordingExtension = ".wgrec";
+
+struct Recording {
+  Trace trace;
+  std::optional<Dim3> data;  ///< The size of the data that the launch was meant to cover, if one was stated.
+};
+
+/// A launch that was refused, or that left nothing but an error, has nothing to show.
+inline bool can_record(const Trace& trace) {
+  return trace.times || trace.accesses;
+}
+
+/// A failure leaves an earlier file of that name whole.
+void save_recording(const std::filesystem::path& path, const Trace& trace, std::optional<Dim3> data = {});
+
+/// Runs nothing. What was measured comes back as recorded. Throws if the file is not a whole, sound recording
+/// of a version and size that this release reads.
+Recording open_recording(const std::filesystem::path& path);
+
+inline Trace load_recording(const std::filesystem::path& path) {
+  return open_recording(path).trace;
+}
+
+/// By its extension or its first bytes.
+bool is_recording(const std::filesystem::path& path);
+
+}  // namespace warpglass

@@ -1,0 +1,25 @@
+// A block loads a tile of a and of b once,
+// and uses each element T times.
+#define T 16
+__global__ void matmul_tiled(const float* a,
+                             const float* b,
+                             float* c,
+                             int n) {
+  __shared__ float as[T][T], bs[T][T];
+  int tx = threadIdx.x, ty = threadIdx.y;
+  int x = blockIdx.x * T + tx;
+  int y = blockIdx.y * T + ty;
+  float sum = 0;
+  for (int k0 = 0; k0 < n; k0 += T) {
+    int ax = k0 + tx, by = k0 + ty;
+    as[ty][tx] =
+        y < n && ax < n ? a[y * n + ax] : 0;
+    bs[ty][tx] =
+        by < n && x < n ? b[by * n + x] : 0;
+    __syncthreads();
+    for (int k = 0; k < T; ++k)
+      sum += as[ty][k] * bs[k][tx];
+    __syncthreads();
+  }
+  if (x < n && y < n) c[y * n + x] = sum;
+}

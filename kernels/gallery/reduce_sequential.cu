@@ -1,0 +1,16 @@
+// Each step folds the upper half onto the
+// lower: neighbouring threads add
+// neighbouring elements.
+__global__ void reduce_sequential(
+    const float* in, float* sums, int n) {
+  __shared__ float part[256];
+  int t = threadIdx.x, size = blockDim.x;
+  int i = blockIdx.x * size + t;
+  part[t] = i < n ? in[i] : 0.0f;
+  __syncthreads();
+  for (int s = size / 2; s > 0; s /= 2) {
+    if (t < s) part[t] += part[t + s];
+    __syncthreads();
+  }
+  if (t == 0) sums[blockIdx.x] = part[0];
+}

@@ -1,0 +1,11 @@
+// One thread adds one pair. The grid is
+// rounded up, so a guard stops the threads
+// past the end.
+__global__ void vector_add(const float* a,
+                           const float* b,
+                           float* c,
+                           int n) {
+  int i =
+      blockIdx.x * blockDim.x + threadIdx.x;
+  if (i < n) c[i] = a[i] + b[i];
+}
