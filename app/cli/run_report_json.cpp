@@ -8,6 +8,40 @@
 namespace warpglass {
 namespace {
 
+Json memory_json(const EventCounts& counts) {
+  const auto global = [](const GlobalCounts& each) {
+    return Json{{"requests", each.requests}, {"sectors", each.sectors}, {"bytes_used", each.bytes_used}};
+  };
+  const auto shared = [](const SharedCounts& each) {
+    return Json{{"requests", each.requests}, {"wavefronts", each.wavefronts}, {"conflicts", each.conflicts}};
+  };
+  return {{"global_load", global(counts.global_load)},
+          {"global_store", global(counts.global_store)},
+          {"global_atomic", global(counts.global_atomic)},
+          {"shared_load", shared(counts.shared_load)},
+          {"shared_store", shared(counts.shared_store)},
+          {"shared_atomic", {{"requests", counts.shared_atomics}}}};
+}
+
+void add_counts(Json& report, const LaunchResult& result) {
+  const AccessLog& log = *result.trace.accesses;
+  report["trace"] = {{"whole", is_whole(log, result.trace.request.launch)},
+                     {"blocks", log.blocks.size()},
+                     {"events", log.events.size()},
+                     {"untraced_instructions", log.untraced}};
+  report["memory"] = memory_json(result.counts.total);
+  report["divergent_warps"] = result.counts.divergent_warps;
+  report["lines"] = Json::array();
+  for (const auto& [line, counts] : result.counts.lines) {
+    report["lines"].push_back({{"line", line != 0 ? Json(line) : Json()},
+                               {"events", counts.events},
+                               {"active_lanes", counts.active_lanes},
+                               {"branches", counts.branches},
+                               {"divergent_branches", counts.divergent_branches},
+                               {"memory", memory_json(counts)}});
+  }
+}
+
 Json summary(const LaunchResult& result, const LaunchForm& form) {
   const Trace& trace = result.trace;
   const LaunchConfig& launch = trace.request.launch;
@@ -15,9 +49,10 @@ Json summary(const LaunchResult& result, const LaunchForm& form) {
   report["provenance"] = provenance_name(trace.provenance);
   report["device"] = {{"id", trace.device.id}, {"name", trace.device.name}};
   report["translated"] = is_translated(trace);
-  report["findings"] = trace.findings;
+  report["findings"] = result.findings;
   report["printed"] = trace.printed;
   report["launches"] = Json::array();
+  if (trace.accesses) add_counts(report, result);
   if (!trace.times) return report;
 
   report["launches"].push_back({{"id", 0},

@@ -56,11 +56,33 @@ void print_summary(const LaunchResult& result, const LaunchForm& form, const Ste
   fmt::print("\n");
 }
 
+void print_counts(const LaunchResult& result) {
+  const EventCounts& total = result.counts.total;
+  fmt::print("  from the addresses of {}: {}\n",
+             coverage_text(*result.trace.accesses, result.trace.request.launch),
+             counted(result.counts.divergent_warps, "divergent warp"));
+  for (const auto& [name, counts] : {std::pair{"loads", total.global_load},
+                                     {"stores", total.global_store},
+                                     {"atomics", total.global_atomic}}) {
+    if (counts.requests > 0)
+      fmt::print("    global {}: {}, {}\n", name, counted(counts.requests, "request"),
+                 counted(counts.sectors, "sector"));
+  }
+  for (const auto& [name, counts] : {std::pair{"loads", total.shared_load}, {"stores", total.shared_store}}) {
+    if (counts.requests > 0)
+      fmt::print("    shared {}: {}, {}\n", name, counted(counts.requests, "request"),
+                 counted(counts.wavefronts, "wavefront"));
+  }
+  if (total.shared_atomics > 0)
+    fmt::print("    shared atomics: {}\n", counted(total.shared_atomics, "request"));
+}
+
 }  // namespace
 
 void print_run_text(const LaunchResult& result, const LaunchForm& form, const RunOptions& options) {
   const Trace& trace = result.trace;
   if (trace.times) print_summary(result, form, *trace.times);
+  if (trace.times && trace.accesses) print_counts(result);
   for (const PrintedText& line : result.printed_lines) {
     const LaunchConfig& launch = trace.request.launch;
     if (line.block && line.thread)
@@ -68,11 +90,12 @@ void print_run_text(const LaunchResult& result, const LaunchForm& form, const Ru
                  index_text(*line.thread, launch.block));
     fmt::print("{}\n", line.text);
   }
-  for (const Finding& finding : trace.findings) {
+  for (const Finding& finding : result.findings) {
     if (finding.line) fmt::print("{}:{}: ", trace.request.source.main.name, *finding.line);
     const Json named = finding;
     fmt::print("{} [{}]: {}\n", named.at("severity").get<std::string>(), named.at("kind").get<std::string>(),
                finding.message);
+    if (!finding.fix.empty()) fmt::print("  {}\n", finding.fix);
   }
   if (options.threads && trace.thread_log) print_threads(*trace.thread_log, trace.request.launch);
   for (const Buffer& buffer : trace.buffers) {

@@ -35,6 +35,12 @@ struct SourcePosition {
   bool operator==(const SourcePosition&) const = default;
 };
 
+/// Offsets in the PTX text.
+struct TextRange {
+  std::uint32_t begin = 0;
+  std::uint32_t end = 0;
+};
+
 /// An index into `Function::scope_parents`. The function's own scope is 0.
 using Scope = std::uint32_t;
 
@@ -46,7 +52,9 @@ struct Instruction {
   Scope scope = 0;
   /// For code inlined from a header into the main file, the place of the call in the main file.
   SourcePosition position;
+  bool position_is_guess = false;
   std::uint32_t ptx_line = 0;
+  TextRange text;  ///< From its guard to its semicolon.
 };
 
 struct InitialValue {
@@ -65,6 +73,7 @@ struct Variable {
   bool is_extern = false;
   std::vector<InitialValue> initial;  ///< The remaining elements are zero.
   Scope scope = 0;
+  TextRange text;  ///< Of its whole declaration, but for a parameter.
 
   std::uint64_t bytes() const { return elements * size_of(type); }
 };
@@ -87,6 +96,7 @@ struct Function {
   std::vector<Variable> variables;
   std::vector<Label> labels;
   std::vector<Instruction> instructions;
+  TextRange head;  ///< Of its definition, up to and with the opening brace.
 };
 
 struct Module {

@@ -10,7 +10,7 @@ namespace {
 
 class Parser {
  public:
-  explicit Parser(std::string_view text) : lexer_(text) {}
+  explicit Parser(std::string_view text) : text_(text), lexer_(text) {}
 
   Module parse_module(std::string_view main_file) {
     if (!lexer_.accept_directive("version")) lexer_.expected("'.version'");
@@ -36,6 +36,19 @@ class Parser {
 
   std::uint32_t parse_count() { return static_cast<std::uint32_t>(parse_whole_number(lexer_, UINT32_MAX)); }
 
+  /// Of the next token, with a directive's dot.
+  std::uint32_t offset() const {
+    if (lexer_.at(TokenKind::End)) return static_cast<std::uint32_t>(text_.size());
+    return static_cast<std::uint32_t>(lexer_.peek().text.data() - text_.data()) -
+           (lexer_.at(TokenKind::Directive) ? 1 : 0);
+  }
+
+  TextRange finish(std::uint32_t begin, char last) {
+    const TextRange range{begin, lexer_.at(last) ? offset() + 1 : begin};
+    lexer_.expect(last);
+    return range;
+  }
+
   void parse_module_statement() {
     if (lexer_.accept_directive("address_size")) {
       if (parse_count() != 64) lexer_.fail("only 64-bit addresses are supported");
@@ -53,15 +66,22 @@ class Parser {
   }
 
   void parse_definition() {
+    const std::uint32_t begin = offset();
     const bool is_extern = lexer_.accept_directive("extern");
     for (const char* linkage : {"visible", "weak", "common"}) lexer_.accept_directive(linkage);
-    if (lexer_.accept_directive("entry")) return parse_function(true);
-    if (lexer_.accept_directive("func")) return parse_function(false);
-    for (Variable& variable : parse_declaration(lexer_, true)) {
+    if (lexer_.accept_directive("entry")) return parse_function(true, begin);
+    if (lexer_.accept_directive("func")) return parse_function(false, begin);
+    for (Variable& variable : parse_variables(begin)) {
       variable.is_extern = is_extern;
       module_.variables.push_back(std::move(variable));
     }
-    lexer_.expect(';');
+  }
+
+  std::vector<Variable> parse_variables(std::uint32_t begin) {
+    std::vector<Variable> variables = parse_declaration(lexer_, true);
+    const TextRange text = finish(begin, ';');
+    for (Variable& variable : variables) variable.text = text;
+    return variables;
   }
 
   std::vector<Variable> parse_parameters() {
@@ -74,7 +94,7 @@ class Parser {
     return parameters;
   }
 
-  void parse_function(bool is_kernel) {
+  void parse_function(bool is_kernel, std::uint32_t begin) {
     Function function{.is_kernel = is_kernel, .results = parse_parameters()};
     function.name = lexer_.expect(TokenKind::Name, "the function's name");
     function.parameters = parse_parameters();
@@ -93,14 +113,15 @@ class Parser {
     }
     if (lexer_.accept(';')) return;
     if (module_.functions[entry->second].has_body) lexer_.fail(function.name + " is defined twice");
+    function.head = finish(begin, '{');
     parse_body(function, instruction_locations_[entry->second]);
     module_.functions[entry->second] = std::move(function);
   }
 
   void parse_body(Function& function, std::vector<std::size_t>& locations) {
-    lexer_.expect('{');
     function.has_body = true;
     location_ = 0;
+    location_is_guess_ = false;
     std::vector<Scope> open{0};
     while (!open.empty()) {
       if (lexer_.accept('{')) {
@@ -122,18 +143,19 @@ class Parser {
     } else if (lexer_.accept_directive("pragma")) {
       lexer_.skip_past(';');
     } else if (lexer_.at(TokenKind::Directive)) {
-      for (Variable& variable : parse_declaration(lexer_, true)) {
+      for (Variable& variable : parse_variables(offset())) {
         variable.scope = scope;
         function.variables.push_back(std::move(variable));
       }
-      lexer_.expect(';');
     } else {
       parse_instruction_or_label(function, scope);
     }
   }
 
   void parse_instruction_or_label(Function& function, Scope scope) {
-    Instruction instruction{.scope = scope, .ptx_line = lexer_.peek().line};
+    const std::uint32_t begin = offset();
+    Instruction instruction{
+        .scope = scope, .position_is_guess = location_is_guess_, .ptx_line = lexer_.peek().line};
     if (lexer_.accept('@')) {
       instruction.guard = Operand{.kind = Operand::Kind::Name, .inverted = lexer_.accept('!')};
       instruction.guard->name = lexer_.expect(TokenKind::Name, "a predicate");
@@ -146,7 +168,7 @@ class Parser {
         instruction.operands.push_back(parse_operand(lexer_));
       } while (lexer_.accept(','));
     }
-    lexer_.expect(';');
+    instruction.text = finish(begin, ';');
     function.instructions.push_back(std::move(instruction));
   }
 
@@ -184,7 +206,8 @@ class Parser {
     if (function.is_kernel && module_.main_file == 0) module_.main_file = place[0];
     latest_at_[place] = locations_.size();
     // Line 0 marks code that the compiler moved or merged. The line before it is the best guess.
-    if (place[1] != 0) location_ = locations_.size();
+    location_is_guess_ = place[1] == 0;
+    if (!location_is_guess_) location_ = locations_.size();
     locations_.push_back(location);
   }
 
@@ -214,12 +237,14 @@ class Parser {
     }
   }
 
+  std::string_view text_;
   Lexer lexer_;
   Module module_;
   std::map<std::string, std::size_t> function_numbers_;
   std::vector<Location> locations_{Location{}};
   std::map<Place, std::size_t> latest_at_;
   std::size_t location_ = 0;
+  bool location_is_guess_ = false;
   std::vector<std::vector<std::size_t>> instruction_locations_;
 };
 

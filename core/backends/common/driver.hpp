@@ -40,12 +40,14 @@ using KernelArgument =
 struct LaunchControl {
   double timeout_seconds = kDefaultTimeoutSeconds;
   std::uint64_t block_stride = 1;
+  std::optional<TraceOptions> tracing;
 };
 
 struct LaunchOutcome {
   double kernel_ms = 0;  ///< By the device's events.
   std::vector<Finding> findings;
   std::vector<PrintedText> printed;
+  std::optional<AccessLog> accesses;
 };
 
 class DeviceProgram {

@@ -45,6 +45,15 @@ Finding sampling_finding(const LaunchConfig& launch, std::uint64_t stride) {
                                  grouped(volume(launch.grid)))};
 }
 
+Finding budget_note(const AccessLog& log, const LaunchRequest& request) {
+  return {.kind = FindingKind::Sampled,
+          .severity = Severity::Note,
+          .message = fmt::format(
+              "The trace covers {}, within its budget of {}. So do its counts and the search for races.",
+              coverage_text(log, request.launch), counted(request.tracing.budget, "warp event")),
+          .fix = "Use a smaller launch, or raise --trace-budget."};
+}
+
 }  // namespace
 
 bool DriverBackend::has_clock() const {
@@ -87,8 +96,9 @@ void DriverBackend::execute(Trace& trace, const LaunchRequest& request, const St
     if (has_clock()) program.launch(kClockKernel, {}, std::span(arguments).last(1), {});
   }
 
-  const LaunchControl control{.timeout_seconds = request.timeout_seconds,
-                              .block_stride = simulated ? logged_block_stride(request.launch) : 1};
+  LaunchControl control{.timeout_seconds = request.timeout_seconds,
+                        .block_stride = simulated ? logged_block_stride(request.launch) : 1};
+  if (request.tracing.budget > 0 && !request.records_threads) control.tracing = request.tracing;
   observe(Stage::Running);
   LaunchOutcome outcome = program.launch(request.kernel, request.launch, arguments, control);
   observe(Stage::Collecting);
@@ -96,7 +106,8 @@ void DriverBackend::execute(Trace& trace, const LaunchRequest& request, const St
   trace.printed = std::move(outcome.printed);
   if (control.block_stride > 1)
     trace.findings.push_back(sampling_finding(request.launch, control.block_stride));
-  if (first_error(trace) != nullptr) return;
+  trace.accesses = std::move(outcome.accesses);
+  if (first_error(trace) != nullptr && !trace.accesses) return;
 
   const double copy_out_ms = bound.copy_out();
   trace.buffers = bound.take_buffers();
@@ -105,6 +116,9 @@ void DriverBackend::execute(Trace& trace, const LaunchRequest& request, const St
   } else if (simulated) {
     trace.thread_log = simulated_log(request.launch, control.block_stride);
   }
+  if (first_error(trace) != nullptr) return;
+  if (trace.accesses && !is_whole(*trace.accesses, request.launch))
+    trace.findings.push_back(budget_note(*trace.accesses, request));
   if (!simulated)
     times.device = {
         .copy_in_ms = bound.copy_in_ms(), .kernel_ms = outcome.kernel_ms, .copy_out_ms = copy_out_ms};

@@ -8,6 +8,7 @@
 #include "core/backends/simulator/machine/device_calls.hpp"
 #include "core/backends/simulator/machine/global_memory.hpp"
 #include "core/backends/simulator/machine/grid_runner.hpp"
+#include "core/backends/simulator/machine/recorder.hpp"
 #include "core/model/error.hpp"
 #include "core/model/text.hpp"
 #include "core/ptx/parser.hpp"
@@ -69,11 +70,15 @@ SimulationOutcome SimulatedProgram::run(const SimulatedLaunch& launch) {
 
   sim::GlobalMemory memory(module, kernel, launch);
   sim::PrintLog printed;
-  sim::Grid grid{kernel, launch, memory, printed, std::chrono::steady_clock::now()};
+  std::optional<sim::Tracing> tracing;
+  if (launch.tracing) tracing.emplace(module, kernel, launch, memory);
+  sim::Grid grid{
+      kernel, launch, memory, printed, std::chrono::steady_clock::now(), tracing ? &*tracing : nullptr};
   const std::optional<Finding> error = sim::run_grid(grid);
   memory.copy_variables_out();
   SimulationOutcome outcome = printed.take();
   if (error) outcome.findings.push_back(*error);
+  if (tracing) outcome.accesses = tracing->finish();
   return outcome;
 }
 

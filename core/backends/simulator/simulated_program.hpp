@@ -20,6 +20,12 @@ struct SimulatedStruct {
   std::vector<std::pair<std::uint32_t, SimulatedBuffer>> pointers;
 };
 
+/// What the start of a variable is set to before the launch.
+struct SimulatedSetting {
+  std::string symbol;
+  SimulatedStruct value;
+};
+
 /// A pointer to a buffer, the bytes of a value, or both.
 using SimulatedArgument = std::variant<SimulatedBuffer, std::span<const std::byte>, SimulatedStruct>;
 
@@ -32,13 +38,16 @@ struct SimulatedLaunch {
   double timeout_seconds = kDefaultTimeoutSeconds;
   std::uint32_t sm_count = 1;  ///< A block's `%smid` is its number modulo this.
   std::uint32_t cores = 0;     ///< How many host threads it may use; 0 for all. The result is the same.
+  std::optional<TraceOptions> tracing;
+  std::vector<SimulatedSetting> settings;
 };
 
 struct SimulationOutcome {
-  /// An error among them ended the launch early.
+  /// An error among them ended the launch early, unless it is traced and the error is a bad access.
   std::vector<Finding> findings;
   /// By block, and within one in the order of execution.
   std::vector<PrintedText> printed;
+  std::optional<AccessLog> accesses;
 };
 
 /// PTX, decoded once and run a warp at a time on the CPU.

@@ -55,13 +55,16 @@ class SimulatorProgram final : public DeviceProgram {
                             .launch = launch,
                             .block_stride = control.block_stride,
                             .timeout_seconds = control.timeout_seconds,
-                            .sm_count = sm_count_};
+                            .sm_count = sm_count_,
+                            .tracing = control.tracing};
     for (const KernelArgument& argument : arguments) request.arguments.push_back(simulated(argument));
     const auto variables = std::exchange(variables_, {});
     for (const auto& [symbol, bytes] : variables)
       request.variables.push_back({.name = symbol, .bytes = *bytes});
     SimulationOutcome outcome = program_.run(request);
-    return {.findings = std::move(outcome.findings), .printed = std::move(outcome.printed)};
+    return {.findings = std::move(outcome.findings),
+            .printed = std::move(outcome.printed),
+            .accesses = std::move(outcome.accesses)};
   }
 
   std::optional<KernelResources> resources(const std::string& /*kernel*/) const override {

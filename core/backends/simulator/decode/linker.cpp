@@ -1,10 +1,6 @@
 #include "core/backends/simulator/decode/linker.hpp"
 
-#include <cxxabi.h>
-
 #include <algorithm>
-#include <cstdlib>
-#include <memory>
 
 #include "core/backends/simulator/decode/routine_builder.hpp"
 #include "core/backends/simulator/limits.hpp"
@@ -14,35 +10,7 @@
 namespace warpglass::sim {
 
 Kernel link_kernel(const ptx::Module& module, const std::string& symbol) {
-  const auto found = std::ranges::find(module.functions, symbol, &ptx::Function::name);
-  if (found == module.functions.end() || !found->is_kernel || !found->has_body) {
-    throw Error("The program has no kernel named {}.", symbol);
-  }
-  return Linker(module, found - module.functions.begin()).link();
-}
-
-std::string source_name(const std::string& symbol) {
-  if (!symbol.starts_with("_Z")) return symbol;
-  const std::unique_ptr<char, void (*)(void*)> demangled(
-      abi::__cxa_demangle(symbol.c_str(), nullptr, nullptr, nullptr), std::free);
-  if (!demangled) return symbol;
-  // The last word outside all brackets.
-  std::string name;
-  int depth = 0;
-  bool starts_word = false;
-  for (const char c : std::string_view(demangled.get())) {
-    if (c == '(' || c == '<') {
-      ++depth;
-    } else if (c == ')' || c == '>') {
-      --depth;
-    } else if (depth == 0 && (c == ':' || c == ' ')) {
-      starts_word = true;
-    } else if (depth == 0) {
-      if (std::exchange(starts_word, false)) name.clear();
-      name += c;
-    }
-  }
-  return name.empty() || name == "const" ? demangled.get() : name;
+  return Linker(module, ptx::reach_of(module, symbol)).link();
 }
 
 Bits literal_bits(const ptx::Operand& literal, Type type) {
@@ -68,9 +36,11 @@ Extent allocate(const ptx::Variable& variable, std::uint32_t& used, std::uint64_
   return {static_cast<std::uint32_t>(offset), static_cast<std::uint32_t>(variable.bytes())};
 }
 
-Linker::Linker(const ptx::Module& module, std::size_t entry)
+Linker::Linker(const ptx::Module& module, ptx::Reach reach)
     : module_(module), is_required_(module.functions.size()) {
-  kernel_.entry = entry;
+  kernel_.entry = reach.kernel;
+  kernel_.sites = ptx::find_sites(module, reach);
+  kernel_.reach = std::move(reach);
   kernel_.routines.resize(module.functions.size());
   kernel_.shared.push_back({.name = "(dynamic)"});
   for (std::size_t i = 0; i < module.functions.size(); ++i) functions_[module.functions[i].name] = i;
@@ -103,7 +73,7 @@ Placement Linker::place_kernel_parameter(const ptx::Variable& parameter) {
 }
 
 Placement Linker::place_shared(const ptx::Variable& variable) {
-  const auto [entry, is_new] = shared_addresses_.try_emplace(&variable, shared_address(0, 0));
+  const auto [entry, is_new] = kernel_.shared_addresses.try_emplace(&variable, shared_address(0, 0));
   if (is_new && variable.elements == 0) {
     kernel_.shared.front().name = source_name(variable.name);
   } else if (is_new) {
@@ -133,6 +103,10 @@ std::optional<std::size_t> Linker::find_function(const std::string& name) const 
   return found == functions_.end() ? std::nullopt : std::optional(found->second);
 }
 
+std::span<const std::uint32_t> Linker::sites_of(const ptx::Function& function) const {
+  return kernel_.sites.at[static_cast<std::size_t>(&function - module_.functions.data())];
+}
+
 void Linker::require(std::size_t function) {
   if (is_required_[function]) return;
   is_required_[function] = true;
@@ -141,17 +115,8 @@ void Linker::require(std::size_t function) {
 
 void Linker::require_indirect_targets() {
   if (std::exchange(has_indirect_calls_, true)) return;
-  const auto note = [this](const ptx::Operand& operand) {
-    const auto index = find_function(operand.name);
-    if (index && module_.functions[*index].has_body && !module_.functions[*index].is_kernel) require(*index);
-  };
-  for (const ptx::Variable& variable : module_.variables) {
-    for (const ptx::InitialValue& initial : variable.initial) note(initial.value);
-  }
-  for (const ptx::Function& function : module_.functions) {
-    for (const ptx::Instruction& instruction : function.instructions) {
-      if (instruction.opcode != "call") std::ranges::for_each(instruction.operands, note);
-    }
+  for (const std::size_t function : kernel_.reach.functions) {
+    if (!module_.functions[function].is_kernel) require(function);
   }
 }
 

@@ -4,15 +4,15 @@
 
 #include "core/backends/simulator/machine/addresses.hpp"
 #include "core/backends/simulator/machine/kernel.hpp"
-#include "core/ptx/module.hpp"
+#include "core/ptx/names.hpp"
 
 namespace warpglass::sim {
 
 /// Decodes the kernel and all that it can call. Throws at anything there that the simulator cannot run.
 Kernel link_kernel(const ptx::Module& module, const std::string& symbol);
 
-/// `tile` for `_ZZ6kernelPfE4tile`.
-std::string source_name(const std::string& symbol);
+using ptx::source_name;
+
 /// The bits of a number when an instruction or variable of `type` takes it.
 Bits literal_bits(const ptx::Operand& literal, Type type);
 /// Appends `variable` to `owner`'s memory of `used` bytes. Throws if that passes `limit`.
@@ -30,7 +30,7 @@ struct Placement {
 /// What the functions of one kernel share while they are decoded.
 class Linker {
  public:
-  Linker(const ptx::Module& module, std::size_t entry);
+  Linker(const ptx::Module& module, ptx::Reach reach);
 
   Kernel link();
 
@@ -41,8 +41,11 @@ class Linker {
   std::optional<Placement> find_global(const std::string& name);
   std::optional<std::size_t> find_function(const std::string& name) const;
 
+  /// By instruction.
+  std::span<const std::uint32_t> sites_of(const ptx::Function& function) const;
+
   void require(std::size_t function);
-  /// An indirect call can reach every function whose address the module takes.
+  /// An indirect call can reach every function whose address the kernel can come by.
   void require_indirect_targets();
 
  private:
@@ -51,7 +54,7 @@ class Linker {
   std::map<std::string_view, std::size_t> functions_;
   std::map<std::string_view, std::size_t> variables_;
   std::map<Bits, Slot> constants_;
-  std::map<const ptx::Variable*, Bits> shared_addresses_;
+
   std::vector<bool> is_required_;
   std::vector<std::size_t> pending_;
   bool has_indirect_calls_ = false;

@@ -63,11 +63,14 @@ void RoutineBuilder::declare(const ptx::Variable& variable, std::vector<Extent>*
 }
 
 Routine RoutineBuilder::build() {
+  const std::span<const std::uint32_t> sites = linker_.sites_of(function_);
   std::vector<std::uint32_t> positions;
   for (const ptx::Instruction& instruction : function_.instructions) {
     positions.push_back(static_cast<std::uint32_t>(routine_.code.size()));
     temporaries_used_ = 0;
     Decoder(*this, instruction).decode();
+    // An instruction's last operation is its deed, and those before it prepare operands.
+    if (routine_.code.size() > positions.back()) routine_.code.back().site = sites[positions.size() - 1];
   }
   positions.push_back(static_cast<std::uint32_t>(routine_.code.size()));
   routine_.code.push_back({.flow = function_.is_kernel ? Flow::Exit : Flow::Return});

@@ -12,6 +12,7 @@ BlockRunner::BlockRunner(Grid& grid, std::uint8_t core)
     : context_{.grid = grid, .core = core, .constants = grid.kernel.constants.data()} {
   const LaunchConfig& launch = grid.request.launch;
   context_.shared.resize(std::size_t{grid.kernel.shared.front().extent.offset} + launch.shared_bytes);
+  if (grid.tracing != nullptr) recorder_.emplace(*grid.tracing);
   warps_.reserve(warps_per_block(launch.block));
   for (std::uint32_t i = 0; i < warps_per_block(launch.block); ++i) {
     warps_.emplace_back(i, context_, stacks_, watchdog_);
@@ -19,6 +20,19 @@ BlockRunner::BlockRunner(Grid& grid, std::uint8_t core)
 }
 
 std::uint64_t BlockRunner::run(std::uint64_t block) {
+  const bool records = recorder_ && recorder_->begin(block / context_.grid.request.block_stride);
+  context_.recorder = records ? &*recorder_ : nullptr;
+  try {
+    run_warps(block);
+  } catch (const Fault&) {
+    if (records) recorder_->end(false);
+    throw;
+  }
+  if (records) recorder_->end(true);
+  return context_.clock;
+}
+
+void BlockRunner::run_warps(std::uint64_t block) {
   context_.block = block;
   context_.clock = 0;
   std::ranges::fill(context_.shared, std::byte{});
@@ -38,7 +52,6 @@ std::uint64_t BlockRunner::run(std::uint64_t block) {
       if (warps_[i].can_run()) take_turn(i);
     }
   }
-  return context_.clock;
 }
 
 void BlockRunner::take_turn(std::uint32_t index) {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/backends/simulator/machine/recorder.hpp"
 #include "core/backends/simulator/machine/warp.hpp"
 
 namespace warpglass::sim {
@@ -24,6 +25,7 @@ class BlockRunner {
     std::uint32_t voters = 0;
   };
 
+  void run_warps(std::uint64_t block);
   void take_turn(std::uint32_t index);
   void arrive(std::uint32_t index);
   void release_if_complete(Barrier& barrier);
@@ -34,6 +36,7 @@ class BlockRunner {
   Context context_;
   CallStacks stacks_;
   Watchdog watchdog_;
+  std::optional<Recorder> recorder_;
   std::vector<Warp> warps_;
   std::uint32_t unfinished_warps_ = 0;
   std::array<Barrier, 16> barriers_{};

@@ -1,8 +1,6 @@
 #include "core/backends/simulator/machine/context.hpp"
 
-#include <fmt/format.h>
-
-#include "core/model/text.hpp"
+#include "core/model/faults.hpp"
 
 namespace warpglass::sim {
 
@@ -14,15 +12,14 @@ std::optional<std::uint32_t> Context::line_of(const Operation& operation) const 
   return line != 0 ? std::optional(line) : std::nullopt;
 }
 
+Finding Context::blame(FindingKind kind, const Operation& operation, unsigned lane,
+                       std::string_view deed) const {
+  return thread_fault(kind, line_of(operation), {block_index(), thread_index(lane)}, grid.request.launch,
+                      deed);
+}
+
 void Context::fail(FindingKind kind, const Operation& operation, unsigned lane, std::string_view deed) const {
-  const LaunchConfig& launch = grid.request.launch;
-  const std::optional<std::uint32_t> line = line_of(operation);
-  throw Fault{{.kind = kind,
-               .line = line,
-               .message = fmt::format("{} {} of block {} {}.",
-                                      line ? fmt::format("On line {}, thread", *line) : "Thread",
-                                      index_text(thread_index(lane), launch.block),
-                                      index_text(block_index(), launch.grid), deed)}};
+  throw Fault{blame(kind, operation, lane, deed)};
 }
 
 }  // namespace warpglass::sim

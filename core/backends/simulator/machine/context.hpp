@@ -10,6 +10,8 @@ namespace warpglass::sim {
 
 class GlobalMemory;
 class PrintLog;
+class Recorder;
+class Tracing;
 
 /// One call of a function by some lanes of a warp.
 struct Frame {
@@ -34,7 +36,15 @@ struct Grid {
   GlobalMemory& memory;
   PrintLog& printed;
   std::chrono::steady_clock::time_point started;
+  Tracing* tracing = nullptr;
+  /// The first access that was held back. Only a traced launch goes on after one.
+  std::optional<Finding> bad_access;
+  double time_limit = request.timeout_seconds;
   std::atomic<bool> abandoned = false;  ///< Tells the other cores to stop.
+
+  double elapsed_seconds() const {
+    return std::chrono::duration<double>(std::chrono::steady_clock::now() - started).count();
+  }
 };
 
 /// Ends the launch.
@@ -76,6 +86,9 @@ struct Context {
   Frame* frame = nullptr;
   Mask active = 0;
   Patience patience;
+  Recorder* recorder = nullptr;  ///< While the block is recorded.
+  Mask held_back = 0;
+  std::array<std::byte, 16> sink{};  ///< What an access that is held back reads and writes.
 
   const Lanes& read(Slot slot) const {
     return slot >= kConstantSlot ? constants[slot - kConstantSlot] : frame->registers[slot];
@@ -95,7 +108,9 @@ struct Context {
 
   /// The source line of `operation`, or for a header's function that of the call which led to it.
   std::optional<std::uint32_t> line_of(const Operation& operation) const;
-  /// Throws a `Fault`: "On line 3, thread 5 of block 0 `deed`."
+  /// "On line 3, thread 5 of block 0 `deed`."
+  Finding blame(FindingKind kind, const Operation& operation, unsigned lane, std::string_view deed) const;
+  /// Throws that as a `Fault`.
   [[noreturn]] void fail(FindingKind kind, const Operation& operation, unsigned lane,
                          std::string_view deed) const;
 };

@@ -65,8 +65,11 @@ void Allocation::claim(std::uint64_t offset, std::uint64_t size, std::uint8_t co
 GlobalMemory::GlobalMemory(const ptx::Module& module, const Kernel& kernel, const SimulatedLaunch& launch) {
   add_owned("the kernel's parameter list", kernel.parameter_bytes, false);
   add_variables(module);
-  for (const SimulatedBuffer& variable : launch.variables) bind_variable(module, variable);
+  for (const SimulatedBuffer& variable : launch.variables)
+    bound_variables_.emplace_back(fill_variable(module, variable.name, variable.bytes), variable.bytes);
   bind_arguments(kernel, launch);
+  for (const auto& [symbol, value] : launch.settings)
+    fill_pointers(value, storage_[fill_variable(module, symbol, value.bytes)]);
 }
 
 void GlobalMemory::add_owned(std::string name, std::uint64_t bytes, bool writable) {
@@ -95,18 +98,27 @@ void GlobalMemory::add_variables(const ptx::Module& module) {
   }
 }
 
-void GlobalMemory::bind_variable(const ptx::Module& module, const SimulatedBuffer& variable) {
-  const auto found = std::ranges::find(module.variables, variable.name, &ptx::Variable::name);
+std::size_t GlobalMemory::fill_variable(const ptx::Module& module, const std::string& symbol,
+                                        std::span<const std::byte> bytes) {
+  const auto found = std::ranges::find(module.variables, symbol, &ptx::Variable::name);
   if (found == module.variables.end() || !is_in_global_memory(*found)) {
-    throw Error("The program has no __device__ or __constant__ variable named {}.", variable.name);
+    throw Error("The program has no __device__ or __constant__ variable named {}.", symbol);
   }
-  if (variable.bytes.size() > found->bytes()) {
-    throw Error("{} holds {}, but was given {}.", source_name(variable.name), counted(found->bytes(), "byte"),
-                grouped(variable.bytes.size()));
+  if (bytes.size() > found->bytes()) {
+    throw Error("{} holds {}, but was given {}.", source_name(symbol), counted(found->bytes(), "byte"),
+                grouped(bytes.size()));
   }
   const std::size_t allocation = 1 + (found - module.variables.begin());
-  std::ranges::copy(variable.bytes, allocations_[allocation].bytes.begin());
-  bound_variables_.emplace_back(allocation, variable.bytes);
+  std::ranges::copy(bytes, allocations_[allocation].bytes.begin());
+  return allocation;
+}
+
+void GlobalMemory::fill_pointers(const SimulatedStruct& whole, std::span<std::byte> copy) {
+  for (const auto& [offset, member] : whole.pointers) {
+    if (offset + sizeof(Bits) > whole.bytes.size()) throw Error("{} lies outside its struct.", member.name);
+    const Bits pointer = address_of(member);
+    std::memcpy(&copy[offset], &pointer, sizeof pointer);
+  }
 }
 
 Bits GlobalMemory::address_of(const SimulatedBuffer& buffer) {
@@ -143,12 +155,8 @@ void GlobalMemory::bind_arguments(const Kernel& kernel, const SimulatedLaunch& l
                   counted(kernel.parameters[i].size, "byte"), bytes.size());
     }
     std::ranges::copy(bytes, storage_.front().begin() + kernel.parameters[i].offset);
-    if (whole == nullptr) continue;
-    for (const auto& [offset, member] : whole->pointers) {
-      if (offset + sizeof(Bits) > bytes.size()) throw Error("{} lies outside its struct.", member.name);
-      const Bits pointer = address_of(member);
-      std::memcpy(&storage_.front()[kernel.parameters[i].offset + offset], &pointer, sizeof pointer);
-    }
+    if (whole != nullptr)
+      fill_pointers(*whole, std::span(storage_.front()).subspan(kernel.parameters[i].offset));
   }
 }
 

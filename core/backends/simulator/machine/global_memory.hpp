@@ -33,6 +33,8 @@ class GlobalMemory {
   /// The allocation in whose window `address` lies, or null.
   Allocation* near(Bits address);
 
+  std::span<const Allocation> allocations() const { return allocations_; }
+
   /// The size of the allocations written so far.
   std::uint64_t written_bytes() const;
   /// Starts watching the allocations written so far. A write to any other counts as contention.
@@ -44,7 +46,10 @@ class GlobalMemory {
  private:
   void add_owned(std::string name, std::uint64_t bytes, bool writable);
   void add_variables(const ptx::Module& module);
-  void bind_variable(const ptx::Module& module, const SimulatedBuffer& variable);
+  /// Returns its allocation.
+  std::size_t fill_variable(const ptx::Module& module, const std::string& symbol,
+                            std::span<const std::byte> bytes);
+  void fill_pointers(const SimulatedStruct& whole, std::span<std::byte> copy);
   void bind_arguments(const Kernel& kernel, const SimulatedLaunch& launch);
   Bits address_of(const SimulatedBuffer& buffer);
 

@@ -48,6 +48,7 @@ CoreResult run_batches(Grid& grid, std::uint8_t core, std::atomic<std::uint64_t>
 /// word that another writes, the result is that of one core. Otherwise, and after a fault, it is undone.
 bool try_side_by_side(Grid& grid, std::uint64_t blocks, std::uint64_t cores) {
   grid.memory.begin_sharing();
+  const auto sample_before = grid.tracing != nullptr ? std::optional(grid.tracing->sample()) : std::nullopt;
   std::atomic<std::uint64_t> next = 1;
   const std::uint64_t batch = divide_rounding_up(blocks, cores * kBatchesPerCore);
   std::vector<std::future<CoreResult>> running;
@@ -64,6 +65,7 @@ bool try_side_by_side(Grid& grid, std::uint64_t blocks, std::uint64_t cores) {
   }
   grid.abandoned = false;
   grid.memory.end_sharing(completed);
+  if (!completed && sample_before) grid.tracing->sample() = *sample_before;
   if (timeout) throw Fault{*timeout};
   return completed;
 }
@@ -87,14 +89,14 @@ std::optional<Finding> run_grid(Grid& grid) {
     BlockRunner runner(grid, 0);
     const std::uint64_t operations = saturating_multiply(runner.run(0), blocks - 1);
     const std::uint64_t cores = usable_cores(grid, blocks);
-    const bool pays = cores > 1 && operations >= kOperationsWorthSharing &&
+    const bool pays = cores > 1 && !grid.bad_access && operations >= kOperationsWorthSharing &&
                       operations >= grid.memory.written_bytes() / (kWatchedBytesPerOperation * cores);
     if (pays && try_side_by_side(grid, blocks, cores)) return std::nullopt;
     for (std::uint64_t i = 1; i < blocks; ++i) runner.run(i * stride);
   } catch (const Fault& fault) {
-    return fault.finding;
+    return grid.bad_access.value_or(fault.finding);
   }
-  return std::nullopt;
+  return grid.bad_access;
 }
 
 }  // namespace warpglass::sim

@@ -4,7 +4,7 @@
 
 namespace warpglass::sim {
 
-/// Runs the launch's blocks, with the result of running them in order. Returns the error that ended it early.
+/// Runs the launch's blocks, with the result of running them in order. Returns its first error.
 std::optional<Finding> run_grid(Grid& grid);
 
 }  // namespace warpglass::sim

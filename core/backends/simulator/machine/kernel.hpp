@@ -5,8 +5,7 @@
 #include <string>
 #include <vector>
 
-#include "core/model/access_log.hpp"
-#include "core/ptx/types.hpp"
+#include "core/ptx/sites.hpp"
 
 namespace warpglass::sim {
 
@@ -82,6 +81,7 @@ struct Operation {
   std::array<Slot, 4> out{kDiscard, kDiscard, kDiscard, kDiscard};
   std::uint32_t target = 0;
   std::uint32_t line = 0;  ///< In the main source file, or 0.
+  std::uint32_t site = ptx::kNoSite;
   Bits offset = 0;
   Handler rounded = nullptr;  ///< What `handler` runs under another rounding mode.
   Collective collective = nullptr;
@@ -123,7 +123,10 @@ struct Kernel {
   std::uint32_t parameter_bytes = 0;
   /// The first stands for the launch's dynamic shared memory, which follows the others.
   std::vector<SharedVariable> shared;
+  std::map<const ptx::Variable*, Bits> shared_addresses;
   std::uint32_t static_shared_bytes = 0;
+  ptx::Reach reach;
+  ptx::SiteMap sites;
 };
 
 }  // namespace warpglass::sim

@@ -6,13 +6,16 @@
 
 #include "core/backends/simulator/machine/addresses.hpp"
 #include "core/backends/simulator/machine/global_memory.hpp"
+#include "core/backends/simulator/machine/recorder.hpp"
 #include "core/backends/simulator/machine/vectorised.hpp"
-#include "core/model/text.hpp"
+#include "core/model/faults.hpp"
 
 namespace warpglass::sim {
 namespace {
 
 static_assert(std::endian::native == std::endian::little, "Device memory is copied as host integers.");
+
+constexpr double kSecondsAfterBadAccess = 1;
 
 /// The allocation, shared variable or local memory that an address seems to mean.
 struct Region {
@@ -74,37 +77,42 @@ bool holds(const Region& region, Bits address, Bits size) {
   return region.size >= size && address - region.start <= region.size - size;
 }
 
-[[noreturn, gnu::noinline]] void report_access(const Operation& operation, Context& context, unsigned lane,
-                                               Bits address, std::uint32_t size, Access access) {
-  constexpr std::array kVerbs{"reads", "writes", "updates"};
-  const std::string deed =
-      fmt::format("{} {}", kVerbs[static_cast<std::size_t>(access)], counted(size, "byte"));
-  const auto fail = [&](FindingKind kind, const std::string& rest) {
-    context.fail(kind, operation, lane, deed + " " + rest);
-  };
-  const Region region = region_near(context, address);
-  if (region.space == Space::Generic) {
-    fail(FindingKind::OutOfBounds, address == 0
-                                       ? "through a null pointer"
-                                       : fmt::format("at address {:#x}, which is in no buffer", address));
-  }
+BadAccess describe_access(const Region& region, Bits address, std::uint32_t size, Access access) {
+  constexpr std::array kKinds{SiteKind::Load, SiteKind::Store, SiteKind::Atomic};
   const char* prefix = region.space == Space::Shared ? "shared array " : "";
   if (region.space == Space::Local) prefix = "the local memory of ";
-  const bool is_before = address < region.start;
-  const std::string place =
-      fmt::format("at byte offset {}{} of {}{}", is_before ? "-" : "",
-                  grouped(is_before ? region.start - address : address - region.start), prefix, region.name);
-  if (!holds(region, address, size)) {
-    fail(FindingKind::OutOfBounds, fmt::format("{}, which holds {}", place, counted(region.size, "byte")));
+  return {.kind = kKinds[static_cast<std::size_t>(access)],
+          .bytes = size,
+          .target = fmt::format("{}{}", prefix, region.name),
+          .offset = static_cast<std::int64_t>(address - region.start),
+          .target_bytes = region.size};
+}
+
+/// Ends the launch, unless it is traced: then the access goes to a sink, as it does under probes on a GPU.
+[[gnu::noinline]] std::byte* refuse_access(const Operation& operation, Context& context, unsigned lane,
+                                           Bits address, std::uint32_t size, Access access) {
+  const Region region = region_near(context, address);
+  if (holds(region, address, size) && address % size == 0) {
+    const bool is_read_only = !permits(region, Space::Generic, access);
+    context.fail(
+        FindingKind::DeviceFault, operation, lane,
+        fmt::format("{}, which is {}", describe_access(region, address, size, access).attempt(),
+                    is_read_only ? "read-only" : "in another kind of memory than the instruction names"));
   }
-  if (address % size != 0) {
-    fail(FindingKind::Misaligned, fmt::format("{}, an address that is not a multiple of {}", place, size));
+  Grid& grid = context.grid;
+  const bool can_go_on = grid.tracing != nullptr && context.core == 0 && operation.site != ptx::kNoSite &&
+                         is_access(grid.kernel.sites.empty_log.sites[operation.site].kind) &&
+                         grid.tracing->window_of(address) != nullptr;
+  if (!can_go_on || !grid.bad_access) {
+    const BadAccess bad = describe_access(region, address, size, access);
+    if (!can_go_on) context.fail(bad.finding_kind(), operation, lane, bad.deed());
+    grid.bad_access = context.blame(bad.finding_kind(), operation, lane, bad.deed());
+    // The zeros that it reads may keep a loop from ending, and the answer is known already.
+    grid.time_limit = std::min(grid.time_limit, grid.elapsed_seconds() + kSecondsAfterBadAccess);
   }
-  const bool is_read_only = !permits(region, Space::Generic, access);
-  context.fail(
-      FindingKind::DeviceFault, operation, lane,
-      fmt::format("{} {}, which is {}", deed, place,
-                  is_read_only ? "read-only" : "in another kind of memory than the instruction names"));
+  context.held_back |= 1U << lane;
+  context.sink = {};
+  return context.sink.data();
 }
 
 /// Whether each access to the region must be announced to the other cores.
@@ -210,12 +218,19 @@ void store_lanes(const Operation& operation, Context& context) {
   const Region region = region_near(context, address);
   if (!holds(region, address, size) || (address & (size - 1)) != 0 ||
       !permits(region, operation.modes.space, access)) {
-    report_access(operation, context, lane, address, size, access);
+    return refuse_access(operation, context, lane, address, size, access);
   }
   const Bits offset = address - region.start;
   if (note_use(context, region, access))
     region.allocation->claim(offset, size, context.core, access != Access::Read);
   return region.data + offset + lane * region.lane_stride;
+}
+
+Lanes generic_addresses(const Operation& operation, const Context& context) {
+  const Addressing addressing(operation, context);
+  Lanes addresses{};
+  for (std::size_t lane = 0; lane < kWarpSize; ++lane) addresses[lane] = addressing[lane];
+  return addresses;
 }
 
 Handler load_handler(Type type) {

@@ -8,9 +8,11 @@ namespace warpglass::sim {
 enum class Access : std::uint8_t { Read, Write, Update };
 
 /// The host bytes for one lane's access of `size` bytes, a power of two, at a generic address.
-/// Throws a `Fault` if the access is out of bounds or misaligned.
+/// An access that is out of bounds or misaligned throws a `Fault`, or in a traced launch is held back.
 std::byte* locate(const Operation& operation, Context& context, unsigned lane, Bits address,
                   std::uint32_t size, Access access);
+
+Lanes generic_addresses(const Operation& operation, const Context& context);
 
 /// `in[0]` plus `offset` is the address, and the data is in `out` for a load and from `in[1]` on for a store.
 Handler load_handler(Type type);

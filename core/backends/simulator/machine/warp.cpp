@@ -4,6 +4,8 @@
 
 #include <algorithm>
 
+#include "core/backends/simulator/machine/recorder.hpp"
+
 namespace warpglass::sim {
 namespace {
 
@@ -48,9 +50,8 @@ Bits barrier_result(BarrierKind kind, std::uint32_t true_votes, std::uint32_t vo
 void Watchdog::look(const Operation& operation, const Context& context) {
   work_ = 0;
   if (context.grid.abandoned) throw Contention{};
-  const double limit = context.grid.request.timeout_seconds;
-  if (std::chrono::duration<double>(std::chrono::steady_clock::now() - context.grid.started).count() >
-      limit) {
+  const double limit = context.grid.time_limit;
+  if (context.grid.elapsed_seconds() > limit) {
     context.fail(FindingKind::Timeout, operation, first_lane(context.active),
                  fmt::format("was still running after {:g} s, so the simulator stopped it: a loop may never "
                              "end, or the launch needs more time",
@@ -80,7 +81,13 @@ void Warp::run() {
   for (Path& path : paths_) {
     if (path.state == Path::State::Yielded) path.state = Path::State::Ready;
   }
-  while (const std::optional<Path> path = take_next()) advance(*path);
+  while (const std::optional<Path> path = take_next()) {
+    if (context_.recorder != nullptr) {
+      advance<true>(*path);
+    } else {
+      advance<false>(*path);
+    }
+  }
 }
 
 void Warp::add(Path path) {
@@ -107,6 +114,7 @@ std::optional<Path> Warp::take_next() {
   return path;
 }
 
+template <bool Recorded>
 void Warp::advance(Path path) {
   std::uint32_t meeting = UINT32_MAX;
   for (const Path& other : paths_) {
@@ -118,7 +126,9 @@ void Warp::advance(Path path) {
     const Operation& operation = code[path.pc];
     ++context_.clock;
     context_.active = guarded_lanes(operation, context_, path.lanes);
-    if (context_.active == 0) {
+    const bool has_run = Recorded && operation.site != ptx::kNoSite &&
+                         context_.recorder->record(operation, context_, path.lanes);
+    if (has_run || context_.active == 0) {
       ++path.pc;
     } else if (operation.flow == Flow::Next) {
       operation.handler(operation, context_);

@@ -53,6 +53,7 @@ class Warp {
  private:
   void add(Path path);
   std::optional<Path> take_next();
+  template <bool Recorded>
   void advance(Path path);
   /// Sends the active lanes where a control operation says.
   void redirect(const Operation& operation, const Path& path);

@@ -1,0 +1,195 @@
+#include "core/backends/simulator/machine/recorder.hpp"
+
+#include <algorithm>
+#include <cstring>
+
+#include "core/backends/simulator/machine/addresses.hpp"
+#include "core/backends/simulator/machine/global_memory.hpp"
+#include "core/backends/simulator/machine/memory_access.hpp"
+
+namespace warpglass::sim {
+namespace {
+
+/// Blocks are recorded only to be dropped again unless the first one's size rules most of them out. It does
+/// so only where the launch is far past the budget, and leaves a margin, since the others may be smaller.
+constexpr double kFarPastBudget = 8;
+constexpr double kMargin = 1.5;
+
+Mask lanes_unlike_the_first(const Lanes& values, Mask lanes) {
+  Mask unlike = 0;
+  for_each_lane(lanes, [&](unsigned lane) {
+    if (static_cast<std::uint32_t>(values[lane] ^ values[first_lane(lanes)]) != 0) unlike |= 1U << lane;
+  });
+  return unlike;
+}
+
+/// Writes `element` of each lane's value.
+void pack(const Lanes& values, Mask lanes, std::uint32_t* words, std::size_t stride, std::size_t element,
+          std::size_t size) {
+  for_each_lane(lanes, [&](unsigned lane) {
+    if (size == sizeof *words) {
+      words[element] = static_cast<std::uint32_t>(values[lane]);
+    } else {
+      std::memcpy(reinterpret_cast<std::byte*>(words) + element * size, &values[lane], size);
+    }
+    words += stride;
+  });
+}
+
+}  // namespace
+
+Tracing::Tracing(const ptx::Module& module, const Kernel& kernel, const SimulatedLaunch& launch,
+                 const GlobalMemory& memory)
+    : kernel_(kernel),
+      map_(module, kernel.reach),
+      shared_(kernel.shared.size()),
+      allocations_(memory.allocations().size()),
+      plan_(launch.launch, *launch.tracing, launch.block_stride),
+      sample_(plan_) {
+  map_.set_dynamic_shared_bytes(launch.launch.shared_bytes);
+  const auto window = [&](std::uint16_t region, Bits start) {
+    return Window{region, start, map_.regions()[region].start};
+  };
+  for (const auto& [variable, region] : map_.symbols()) {
+    if (variable->space == Space::Global) {
+      const auto index = static_cast<std::size_t>(variable - module.variables.data());
+      allocations_[1 + index] = window(region, variable_address(index));
+    } else if (const auto placed = kernel.shared_addresses.find(variable);
+               placed != kernel.shared_addresses.end()) {
+      shared_[(placed->second >> kSharedWindowBits) - 1] =
+          window(region, generic_base(Space::Shared) + placed->second);
+    }
+  }
+  for (std::size_t i = 1 + module.variables.size(); i < allocations_.size(); ++i) {
+    const Allocation& buffer = memory.allocations()[i];
+    allocations_[i] = window(map_.add_buffer(buffer.name, buffer.bytes.size()), allocation_address(i));
+  }
+}
+
+const Tracing::Window* Tracing::window_of(Bits address) const {
+  if (address >> kWindowBits == kLocalWindow) return nullptr;
+  if (address >> kWindowBits == kSharedWindow) {
+    const Bits index = ((address - generic_base(Space::Shared)) >> kSharedWindowBits) - 1;
+    return index < shared_.size() ? &shared_[index] : &nowhere_;
+  }
+  const Bits index = (address >> kWindowBits) - kFirstAllocationWindow;
+  if (index >= allocations_.size()) return &nowhere_;
+  return allocations_[index] ? &*allocations_[index] : nullptr;
+}
+
+bool Tracing::wants(std::uint64_t slot) {
+  const std::scoped_lock lock(mutex_);
+  return slot == 0 || sample_.wants(slot);
+}
+
+void Tracing::add(BlockEvents block, bool is_over_budget) {
+  const std::scoped_lock lock(mutex_);
+  const double room = plan_.room_for(block.events.size(), block.words.size());
+  if (block.slot == 0 && room * kFarPastBudget < static_cast<double>(plan_.slots()))
+    sample_.limit_to(plan_.rank_holding(room * kMargin));
+  if (is_over_budget) sample_.limit_to(std::max<std::uint64_t>(plan_.rank(block.slot), 1) - 1);
+  sample_.add(std::move(block));
+}
+
+AccessLog Tracing::finish() const {
+  AccessLog log = kernel_.sites.empty_log;
+  sample_.write_into(log);
+  map_.name_regions(log);
+  return log;
+}
+
+bool Recorder::begin(std::uint64_t slot) {
+  block_.slot = slot;
+  block_.events.clear();
+  block_.words.clear();
+  is_over_budget_ = false;
+  return tracing_.wants(slot);
+}
+
+void Recorder::end(bool completed) {
+  block_.cut_short = is_over_budget_ || !completed;
+  // A copy is of the exact size, and leaves the room that has grown here for the next block.
+  tracing_.add(block_, is_over_budget_);
+}
+
+bool Recorder::has_room(std::uint32_t words) {
+  is_over_budget_ = is_over_budget_ || block_.events.size() == tracing_.plan().most_events() ||
+                    block_.words.size() + words > tracing_.plan().most_words();
+  return !is_over_budget_;
+}
+
+bool Recorder::record(const Operation& operation, Context& context, Mask lanes) {
+  const Site& site = context.grid.kernel.sites.empty_log.sites[operation.site];
+  const bool is_guarded = site.kind != SiteKind::Line && site.kind != SiteKind::Branch;
+  WarpEvent event{.site = operation.site,
+                  .lanes = is_guarded ? context.active : lanes,
+                  .warp = static_cast<std::uint16_t>(context.warp)};
+  if (event.lanes == 0 || !has_room(event_words(site, event.lanes))) return false;
+  if (is_access(site.kind)) {
+    record_access(site, operation, context);
+    return true;
+  }
+  if (site.kind == SiteKind::Branch) {
+    event.detail = operation.flow == Flow::Switch
+                       ? lanes_unlike_the_first(context.read(operation.in[0]), lanes)
+                       : context.active;
+  } else if (site.kind == SiteKind::WarpBarrier) {
+    for_each_lane(event.lanes, [&](unsigned lane) {
+      event.detail |= static_cast<Mask>(context.read(operation.in[kMembers])[lane]);
+    });
+  }
+  block_.events.push_back(event);
+  return false;
+}
+
+void Recorder::record_access(const Site& site, const Operation& operation, Context& context) {
+  // The access may overwrite the registers of its address and its operand.
+  const Lanes addresses = generic_addresses(operation, context);
+
+  const Lanes operands = site.kind == SiteKind::Atomic ? context.read(operation.in[1]) : Lanes{};
+  context.held_back = 0;
+  operation.handler(operation, context);
+
+  std::vector<std::uint32_t>& words = block_.words;
+  WarpEvent event{.site = operation.site,
+                  .detail = context.held_back,
+                  .data = static_cast<std::uint32_t>(words.size()),
+                  .warp = static_cast<std::uint16_t>(context.warp)};
+  const Tracing::Window* aim =
+      event.detail != 0 ? tracing_.window_of(addresses[first_lane(event.detail)]) : nullptr;
+  for_each_lane(context.active, [&](unsigned lane) {
+    const Tracing::Window* window = tracing_.window_of(addresses[lane]);
+    if (window == nullptr) return;
+    if (aim == nullptr) aim = window;
+    auto word = static_cast<std::uint32_t>(window->log_start + (addresses[lane] - window->start));
+    if (has_lane(event.detail, lane)) {
+      word = static_cast<std::uint32_t>(std::clamp<std::int64_t>(
+          static_cast<std::int64_t>(addresses[lane] - aim->start), INT32_MIN, INT32_MAX));
+    } else if (word % site.bytes != 0) {
+      // An address that was aligned by hand, in an array that the log places differently.
+      return;
+    }
+    event.lanes |= 1U << lane;
+    words.push_back(word);
+  });
+  if (event.lanes == 0) return;
+  event.detail &= event.lanes;
+  event.region = aim->region;
+  block_.events.push_back(event);
+
+  const std::size_t stride = value_words(site);
+  const std::size_t size = ptx::size_of(operation.modes.type);
+  words.resize(words.size() + stride * lane_count(event.lanes));
+  std::uint32_t* values = &words[event.data + lane_count(event.lanes)];
+  if (site.kind == SiteKind::Atomic) {
+    pack(operands, event.lanes, values, stride, 0, size);
+    pack(context.read(operation.out[0]), event.lanes, values + stride / 2, stride, 0, size);
+    return;
+  }
+  for (std::size_t i = 0; i < operation.modes.elements; ++i) {
+    const Slot slot = site.kind == SiteKind::Load ? operation.out[i] : operation.in[1 + i];
+    pack(context.read(slot), event.lanes, values, stride, i, size);
+  }
+}
+
+}  // namespace warpglass::sim

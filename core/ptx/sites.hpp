@@ -1,0 +1,19 @@
+#pragma once
+
+#include "core/model/access_log.hpp"
+#include "core/ptx/reach.hpp"
+
+namespace warpglass::ptx {
+
+inline constexpr std::uint32_t kNoSite = UINT32_MAX;
+
+/// Where a kernel makes events. The probe pass and the simulator both go by it, so their logs agree.
+struct SiteMap {
+  AccessLog empty_log;  ///< With its sites, its use of indices and its untraced instructions.
+  /// By function and instruction: a site, or `kNoSite`. Empty for a function out of reach.
+  std::vector<std::vector<std::uint32_t>> at;
+};
+
+SiteMap find_sites(const Module& module, const Reach& reach);
+
+}  // namespace warpglass::ptx
