@@ -3,6 +3,7 @@
 #include "app/session/launch_form.hpp"
 #include "core/analysis/access_counts.hpp"
 #include "core/analysis/timeline.hpp"
+#include "core/analysis/worst_requests.hpp"
 #include "core/backends/common/backend.hpp"
 
 namespace warpglass {
@@ -19,6 +20,7 @@ struct LaunchResult {
   std::vector<Finding> findings;  ///< The device's and the analyses', the gravest first.
   Timeline timeline;
   AccessCounts counts;
+  WorstRequests worst;
   std::optional<Verification> verification;
   std::vector<ValueRange> ranges;          ///< By buffer.
   std::vector<PrintedText> printed_lines;  ///< One line each, without its line break.

@@ -26,7 +26,7 @@ void AccessesLab::draw(Ui& ui, Session& session, Rect area) {
   cards.picture.cut_bottom(ui.em(kControlHeight + 1.4F));
   const bool comparable = pinned && pinned->result->trace.accesses;
   const Explanation explanation =
-      draw_picture_tab(ui, tab_, *shown, comparable ? &*pinned : nullptr, cards.picture);
+      pictures_.draw(ui, tab_, *shown, comparable ? &*pinned : nullptr, cards.picture);
   const Rect heading = cards.explanation.cut_top(ui.em(kControlHeight), ui.em(0.1F));
   draw_explanation(ui, heading, cards.explanation, explanation);
 }

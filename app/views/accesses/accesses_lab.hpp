@@ -12,6 +12,7 @@ class AccessesLab {
 
  private:
   AccessTab tab_ = AccessTab::Elements;
+  PictureTabs pictures_;
 };
 
 }  // namespace warpglass

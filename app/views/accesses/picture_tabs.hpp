@@ -1,6 +1,7 @@
 #pragma once
 
-#include "app/session/session.hpp"
+#include "app/views/accesses/pictures/comparison_picture.hpp"
+#include "app/views/accesses/pictures/divergence_picture.hpp"
 #include "app/widgets/controls.hpp"
 #include "app/widgets/panels.hpp"
 
@@ -11,7 +12,16 @@ enum class AccessTab : std::uint8_t { Elements, Coalescing, Banks, Divergence, C
 /// In the order of `AccessTab`. The keys are the names of `render`'s views.
 std::vector<Option> access_tab_options();
 
-/// The tabs from `Coalescing` to `Compare`. `live` has an access log, and so has `pinned` unless it is null.
-Explanation draw_picture_tab(Ui& ui, AccessTab tab, ShownLaunch& live, const ShownLaunch* pinned, Rect box);
+/// The tabs from `Coalescing` to `Compare`.
+class PictureTabs {
+ public:
+  /// `pinned` is null if no run is pinned.
+  Explanation draw(Ui& ui, AccessTab tab, ShownLaunch& live, const ShownLaunch* pinned, Rect box);
+
+ private:
+  WarpFinder warps_;
+  DivergencePicture divergence_;
+  ComparisonPicture comparison_;
+};
 
 }  // namespace warpglass

@@ -1,0 +1,33 @@
+#pragma once
+
+#include "app/widgets/ui.hpp"
+#include "core/analysis/line_diff.hpp"
+#include "core/model/launch_request.hpp"
+
+namespace warpglass {
+
+/// A diff of two runs' main files, or of their two kernels where those have different names.
+class SourceChanges {
+ public:
+  SourceChanges() = default;
+  SourceChanges(const LaunchRequest& pinned, const LaunchRequest& live);
+
+  std::size_t count(LineChange change) const;
+  void draw(Ui& ui, Rect box) const;
+
+ private:
+  struct Row {
+    LineChange change = LineChange::Same;
+    std::array<std::size_t, 2> numbers{};  ///< In each file, or 0.
+    std::string text;
+    std::size_t folded = 0;  ///< If not 0, the row stands for so many lines that are the same.
+  };
+
+  static void draw_row(Ui& ui, const Row& row, Rect box, float size);
+
+  std::vector<Row> rows_;
+  std::size_t widest_ = 1;
+  bool headers_differ_ = false;
+};
+
+}  // namespace warpglass
