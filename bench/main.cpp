@@ -7,6 +7,7 @@
 #include "app/shell/gui_context.hpp"
 #include "app/shell/offscreen.hpp"
 #include "app/shell/workbench.hpp"
+#include "bench/analysis_bench.hpp"
 #include "core/model/text.hpp"
 #include "core/system/temporary_folder.hpp"
 
@@ -170,6 +171,8 @@ void run_benchmark(const std::string& device, PixelSize size) {
   // A worker is counted once it has ended.
   fmt::print("Peak memory (target 1 GB): window {:.0f} MB, worker {:.0f} MB\n", peak_megabytes(RUSAGE_SELF),
              peak_megabytes(RUSAGE_CHILDREN));
+  // Last, since its logs would count towards the peak.
+  time_analyses();
 }
 
 }  // namespace

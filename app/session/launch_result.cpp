@@ -45,12 +45,13 @@ LaunchRequest request_for(Backend& backend, Api api, const LaunchForm& form,
 }  // namespace
 
 LaunchResult analyse(Trace trace) {
-  LaunchResult result{.findings = diagnose(trace)};
+  LaunchResult result;
   if (trace.thread_log) result.timeline = build_timeline(*trace.thread_log);
   if (trace.accesses) {
     result.counts = count_accesses(*trace.accesses);
     result.worst = find_worst_requests(*trace.accesses, result.counts);
   }
+  result.findings = diagnose(trace, result.counts);
   for (const Buffer& buffer : trace.buffers) result.ranges.push_back(range_of(buffer));
   result.printed_lines = lines_of(trace.printed);
   result.trace = std::move(trace);

@@ -80,8 +80,10 @@ Argument parse_argument(const Parameter& parameter, std::string_view text) {
   }
   const auto colon = text.find(':');
   const std::string_view fill = colon == std::string_view::npos ? "random" : trimmed(text.substr(colon + 1));
-  if (!fill_named(fill))
-    throw Error("The fill of {} must be random, zeros, ones or iota, not \"{}\".", parameter.name, fill);
+  if (!fill_named(fill) && fill != "unset") {
+    throw Error("The fill of {} must be random, zeros, ones, iota or unset, not \"{}\".", parameter.name,
+                fill);
+  }
   return {.parameter = parameter,
           .shape = parse_shape(parameter, text.substr(0, colon)),
           .fill = fill_named(fill)};
@@ -89,7 +91,7 @@ Argument parse_argument(const Parameter& parameter, std::string_view text) {
 
 Bytes initial_contents(const Argument& argument) {
   if (argument.fill == Fill::Given) return argument.bytes;
-  Bytes bytes(byte_count(argument));
+  Bytes bytes(byte_count(argument), argument.fill ? std::byte{} : std::byte{0xFF});
   if (argument.fill.value_or(Fill::Zeros) == Fill::Zeros) return bytes;
   const DataType& type = argument.parameter.type;
   std::seed_seq seed(argument.parameter.name.begin(), argument.parameter.name.end());

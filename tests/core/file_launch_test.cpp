@@ -166,6 +166,7 @@ TEST_CASE("buffers take shapes, fills and files") {
   CHECK(initial_contents(parse_argument(floats, "16")) ==
         initial_contents(parse_argument(floats, "16:random")));
   CHECK(initial_contents(parse_argument(floats, "16")) != initial_contents(parse_argument(other, "16")));
+  CHECK(initial_contents(parse_argument(floats, "2:unset")) == Bytes(8, std::byte{0xFF}));
 
   const TemporaryFolder folder;
   write_text(folder.path() / "mes données.csv", "x;y\n1,5;2\n3;4\n");
@@ -179,7 +180,7 @@ TEST_CASE("buffers take shapes, fills and files") {
             "is 1.5, which does not fit a");
   CHECK_HAS(refusal(floats, "5:@mes données.csv"), "holds 4 numbers, but a takes 5");
   CHECK_HAS(refusal(floats, "0"), "cannot be zero");
-  CHECK_HAS(refusal(floats, "4:twos"), "random, zeros, ones or iota");
+  CHECK_HAS(refusal(floats, "4:twos"), "random, zeros, ones, iota or unset");
   CHECK_HAS(refusal(floats, "4000000000x4000000000"), "256 MiB");
   CHECK_HAS(refusal({.name = "n"}, "3000000000"), "does not fit");
   CHECK_HAS(refusal({.name = "n", .type = ElementType::UInt64}, "-1"), "does not fit");

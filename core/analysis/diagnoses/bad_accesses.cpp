@@ -1,0 +1,139 @@
+#include <bitset>
+#include <map>
+#include <utility>
+
+#include "core/analysis/diagnoses/analyses.hpp"
+
+namespace warpglass::diagnosis {
+namespace {
+
+/// The held-back accesses of one kind on one line.
+struct Strays {
+  Touch first;
+  std::uint64_t threads = 0;
+  std::int64_t furthest = INT64_MIN;  ///< The largest offset into the region of `first`.
+  std::uint32_t block = 0;
+  std::bitset<1024> counted_in_block;
+};
+
+const MemoryRegion* aimed_at(const AccessLog& log, std::uint32_t event) {
+  const std::uint16_t region = log.events[event].region;
+  return region < log.regions.size() ? &log.regions[region] : nullptr;
+}
+
+FindingKind kind_of_stray(const AccessLog& log, Touch touch) {
+  const MemoryRegion* region = aimed_at(log, touch.event);
+  const std::int64_t offset = access_of(log, touch).stray_offset(touch.lane);
+  const bool inside = region != nullptr && offset >= 0 && offset + site_of(log, touch).bytes <= region->bytes;
+  return inside ? FindingKind::Misaligned : FindingKind::OutOfBounds;
+}
+
+void add_stray(Strays& strays, const AccessLog& log, Touch touch) {
+  if (std::exchange(strays.block, touch.block) != touch.block) strays.counted_in_block.reset();
+  const std::size_t thread = thread_of(log, touch) % strays.counted_in_block.size();
+  if (!strays.counted_in_block[thread]) ++strays.threads;
+  strays.counted_in_block.set(thread);
+  if (aimed_at(log, touch.event) == aimed_at(log, strays.first.event))
+    strays.furthest = std::max<std::int64_t>(strays.furthest, access_of(log, touch).stray_offset(touch.lane));
+}
+
+std::string shared_bounds_fix(const Wording& words, const MemoryRegion& region, const Strays& strays) {
+  const std::int64_t needed = strays.furthest + site_of(words.log, strays.first).bytes;
+  if (!region.is_dynamic) {
+    return fmt::format("Make {} large enough for a block of {}, or check its index.", region.name,
+                       counted(volume(words.launch.block), "thread"));
+  }
+  if (language_of(words.trace.request.source) == Api::OpenCl)
+    return "Give the __local argument more elements, or check its index.";
+  return fmt::format(
+      "The launch gives {} dynamic shared memory, and this line needs {} bytes. Pass the size in bytes, not "
+      "elements, as the third value in <<< >>>, or with --shared-bytes.",
+      region.bytes == 0 ? "no" : counted(region.bytes, "byte") + " of", needed);
+}
+
+std::string bounds_fix(const Wording& words, const MemoryRegion& region, const Strays& strays) {
+  const std::int64_t offset = access_of(words.log, strays.first).stray_offset(strays.first.lane);
+  if (offset < 0) return "Guard the lower edge as well: the first threads have no element before them.";
+  if (space_of(region.start) == MemorySpace::Shared) return shared_bounds_fix(words, region, strays);
+  const std::uint32_t size = words.element_bytes(region, site_of(words.log, strays.first));
+  const std::uint64_t elements = region.bytes / size;
+  const std::uint64_t needed = static_cast<std::uint64_t>(strays.furthest) / size + 1;
+  const Argument* argument = find_argument(words.trace.request, region.name);
+  if (argument != nullptr && argument->is_guess && argument->parameter.kind == ArgumentKind::Buffer) {
+    return fmt::format("The size of {} is a guess. Give it {} or more; if it is right, guard the index.",
+                       region.name, counted(needed, "element"));
+  }
+  if (const auto stated = size_argument(words.trace.request, needed, needed);
+      stated && !size_argument(words.trace.request, elements, elements)) {
+    return fmt::format("{} is {}, which is more than {} holds. Make the two agree.", stated->first,
+                       grouped(stated->second), region.name);
+  }
+  if (needed == elements + 1)
+    return "The index is one too large. Guard it with <, not <=, and leave room for any + 1.";
+  if (thread_count(words.launch) > elements) {
+    return fmt::format("The launch has {} for {}. Guard the access, as in if (i < n), along each axis.",
+                       counted(thread_count(words.launch), "thread"), counted(elements, "element"));
+  }
+  return fmt::format("Check how the index is computed and guard it, or make {} larger.", region.name);
+}
+
+Finding stray_finding(const Wording& words, FindingKind kind, const Strays& strays) {
+  const Site& site = site_of(words.log, strays.first);
+  const MemoryRegion* region = aimed_at(words.log, strays.first.event);
+  const std::int32_t offset = access_of(words.log, strays.first).stray_offset(strays.first.lane);
+  Finding finding = words.finding(kind, Severity::Error, {strays.first});
+  std::string deed;
+  if (region == nullptr) {
+    deed = "an address that is in no buffer";
+    finding.fix = "Check that the pointer is set, and how its index is computed.";
+  } else if (kind == FindingKind::Misaligned) {
+    deed = fmt::format("{} at once, starting at byte {} of {}, which is not a multiple of {}",
+                       counted(site.bytes, "byte"), grouped(static_cast<std::uint64_t>(offset)), region->name,
+                       site.bytes);
+    finding.address = region->start + static_cast<std::uint32_t>(offset);
+  } else {
+    const std::uint32_t size = words.element_bytes(*region, site);
+    // A wide access may start inside and end outside.
+    const std::int64_t outside =
+        offset < 0 ? offset : std::max<std::int64_t>(offset, region->bytes / size * size);
+    const bool is_clamped = offset == INT32_MAX || offset == INT32_MIN;
+    deed = fmt::format("{}, but {} has {}",
+                       is_clamped ? "far outside " + region->name : words.element(*region, outside, site),
+                       region->name,
+                       region->bytes == 0 ? "no memory" : counted(region->bytes / size, "element"));
+    finding.fix = is_clamped ? "Check the index for overflow, and for an unsigned value that goes below zero."
+                             : bounds_fix(words, *region, strays);
+    if (region->bytes >= size)
+      finding.address = region->start + (offset < 0 ? 0 : (region->bytes / size - 1) * size);
+  }
+  if (strays.threads > 1) {
+    deed += fmt::format(" ({} go wrong here", counted(strays.threads, "thread"));
+    if (!is_whole(words.log, words.launch)) deed += " in " + coverage_text(words.log, words.launch);
+    deed += ")";
+  }
+  finding.message =
+      sentence(site.line, fmt::format("{} {} {}", words.thread(strays.first), verb_of(site), deed));
+  return finding;
+}
+
+}  // namespace
+
+Findings bad_accesses(const Wording& words) {
+  const AccessLog& log = words.log;
+  std::map<std::pair<std::uint32_t, FindingKind>, Strays> by_line;
+  for_each_block(log, [&](Stretch block) {
+    for_each_access(log, block, [&](std::uint32_t event, const WarpAccess& access) {
+      for_each_lane(access.held_back(), [&](unsigned lane) {
+        const Touch touch{block.block, event, lane};
+        const auto [strays, is_new] = by_line.try_emplace({access.site().line, kind_of_stray(log, touch)});
+        if (is_new) strays->second.first = touch;
+        add_stray(strays->second, log, touch);
+      });
+    });
+  });
+  Findings findings;
+  for (const auto& [key, strays] : by_line) findings.push_back(stray_finding(words, key.second, strays));
+  return findings;
+}
+
+}  // namespace warpglass::diagnosis

@@ -1,0 +1,16 @@
+#pragma once
+
+#include "core/analysis/diagnoses/wording.hpp"
+
+/// Ways in which a launch and its kernel's index do not fit. Each gives a fix, or nothing if it is not the
+/// case.
+namespace warpglass::diagnosis {
+
+/// Two threads reach one element, and the code never reads something that tells them apart.
+std::string ignored_axis_fix(const Wording& words, const ThreadName& a, const ThreadName& b);
+/// The code reads an axis that the launch lacks.
+std::string missing_axis_fix(const Wording& words);
+/// One thread for each element would need a larger grid.
+std::string small_grid_fix(const Wording& words, BufferShape shape);
+
+}  // namespace warpglass::diagnosis

@@ -1,0 +1,126 @@
+#include "core/analysis/banks.hpp"
+#include "core/analysis/coalescing.hpp"
+#include "core/analysis/diagnoses/analyses.hpp"
+
+namespace warpglass::diagnosis {
+namespace {
+
+/// A line gets a note only if its waste is at least one part in this many of the launch's work of that kind.
+constexpr std::uint64_t kLeastShare = 10;
+
+/// The first event on this line that `shows` the trouble.
+std::optional<Touch> example_on(const AccessLog& log, std::uint32_t line, auto shows) {
+  for (std::uint32_t index = 0; index < log.events.size(); ++index) {
+    const WarpEvent& event = log.events[index];
+    if (log.sites[event.site].line == line && shows(event))
+      return touch_at(log, index, first_lane(event.lanes));
+  }
+  return {};
+}
+
+Finding note(const Wording& words, FindingKind kind, Touch example, std::string clause, std::string fix) {
+  if (!is_whole(words.log, words.launch))
+    clause += fmt::format(" (in {})", coverage_text(words.log, words.launch));
+  Finding finding = words.finding(kind, Severity::Note, {example});
+  finding.message = sentence(site_of(words.log, example).line, std::move(clause));
+  finding.fix = std::move(fix);
+  return finding;
+}
+
+std::string region_name(const AccessLog& log, Touch touch) {
+  const std::uint16_t region = log.events[touch.event].region;
+  return region < log.regions.size() ? log.regions[region].name : "memory";
+}
+
+std::optional<Finding> uncoalesced_note(const Wording& words, const LineCounts& line,
+                                        const EventCounts& total) {
+  const AccessLog& log = words.log;
+  const auto waste = [](const GlobalCounts& counts) { return counts.sectors - counts.least_sectors; };
+  const bool of_loads = waste(line.counts.global_load) >= waste(line.counts.global_store);
+  const GlobalCounts& counts = of_loads ? line.counts.global_load : line.counts.global_store;
+  if (waste(counts) < std::max<std::uint64_t>(counts.least_sectors, 4) ||
+      waste(counts) * kLeastShare < total.global_load.sectors + total.global_store.sectors) {
+    return {};
+  }
+  const auto example = example_on(log, line.line, [&](const WarpEvent& event) {
+    if (log.sites[event.site].kind != (of_loads ? SiteKind::Load : SiteKind::Store)) return false;
+    const Coalescing request = coalescing_of(WarpAccess(log, event));
+    return request.lanes != 0 && request.sector_count >= 2 * request.least_sectors();
+  });
+  if (!example) return {};
+  return note(
+      words, FindingKind::Uncoalesced, *example,
+      fmt::format("a warp's {} of {} are scattered, so the line's {} {} {} where {} would hold the data",
+                  of_loads ? "reads" : "writes", region_name(log, *example),
+                  counted(counts.requests, "request"), counts.requests == 1 ? "takes" : "take",
+                  counted(counts.sectors, "sector"), grouped(counts.least_sectors)),
+      "Let neighbouring threads take neighbouring elements: the thread's x index should step along a row. "
+      "If it cannot, go through a tile in shared memory.");
+}
+
+std::optional<Finding> bank_conflict_note(const Wording& words, const LineCounts& line,
+                                          const EventCounts& total) {
+  const AccessLog& log = words.log;
+  SharedCounts counts = line.counts.shared_load;
+  counts += line.counts.shared_store;
+  if (counts.conflicts < 2 || counts.conflicts * 3 < counts.wavefronts ||
+      counts.conflicts * kLeastShare < total.shared_load.wavefronts + total.shared_store.wavefronts) {
+    return {};
+  }
+  const auto example = example_on(log, line.line, [&](const WarpEvent& event) {
+    const SiteKind kind = log.sites[event.site].kind;
+    return (kind == SiteKind::Load || kind == SiteKind::Store) &&
+           bank_use_of(WarpAccess(log, event)).conflicts() > 0;
+  });
+  if (!example) return {};
+  return note(
+      words, FindingKind::BankConflict, *example,
+      fmt::format("lanes ask one bank for different words of {}, so the line takes {} where {} would do",
+                  region_name(log, *example), counted(counts.wavefronts, "wavefront"),
+                  grouped(counts.wavefronts - counts.conflicts)),
+      "Let neighbouring threads take neighbouring words, or pad each row of the array by one element.");
+}
+
+std::optional<Finding> divergence_note(const Wording& words, const LineCounts& line,
+                                       const AccessCounts& all) {
+  const AccessLog& log = words.log;
+  const std::uint64_t block_warps = warps_per_block(words.launch.block);
+  const std::uint64_t warps = block_warps * log.blocks.size();
+  const std::uint64_t split = line.counts.divergent_branches;
+  // A guard splits a few warps at the edge of the data, which costs next to nothing.
+  if (split < 2 || split * 2 <= warps || split * 4 < line.counts.branches ||
+      split * kLeastShare < all.total.divergent_branches) {
+    return {};
+  }
+  const std::uint64_t percent_active =
+      all.total.active_lanes * block_warps * 100 / (all.total.events * volume(words.launch.block));
+  if (percent_active > 85) return {};
+  const auto example = example_on(log, line.line, [&](const WarpEvent& event) {
+    return log.sites[event.site].kind == SiteKind::Branch && diverges(event);
+  });
+  if (!example) return {};
+  return note(
+      words, FindingKind::Divergence, *example,
+      fmt::format(
+          "a warp's lanes go both ways at {} of {} branches, and over the kernel {}% of lanes are active",
+          grouped(split), grouped(line.counts.branches), percent_active),
+      "A warp runs the two sides one after the other. Give the same work to neighbouring threads, so that "
+      "whole warps go one way.");
+}
+
+}  // namespace
+
+Findings performance_notes(const Wording& words, const AccessCounts& counts) {
+  Findings findings;
+  for (const LineCounts& line : counts.lines) {
+    if (line.line == 0) continue;
+    for (const auto& found :
+         {uncoalesced_note(words, line, counts.total), bank_conflict_note(words, line, counts.total),
+          divergence_note(words, line, counts)}) {
+      if (found) findings.push_back(*found);
+    }
+  }
+  return findings;
+}
+
+}  // namespace warpglass::diagnosis

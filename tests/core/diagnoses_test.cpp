@@ -1,0 +1,254 @@
+#include "core/analysis/diagnoses/diagnoses.hpp"
+
+#include <numeric>
+#include <random>
+
+#include "core/model/json.hpp"
+#include "core/model/profiles.hpp"
+#include "core/model/text.hpp"
+#include "core/source/source_loader.hpp"
+#include "tests/support/file_runs.hpp"
+#include "tests/support/support.hpp"
+
+namespace warpglass::test {
+namespace {
+
+/// A launch that a fixture states in a comment, and what it must find.
+struct StatedLaunch {
+  std::string kernel;
+  std::string words;
+  std::vector<std::string> finds;
+};
+
+std::vector<StatedLaunch> stated_launches(const ProgramSource& source) {
+  std::vector<StatedLaunch> launches;
+  for (const std::string_view line : split(source.main.text, '\n')) {
+    if (line.starts_with("// run ")) launches.push_back({.words = std::string(line.substr(7))});
+    if (line.starts_with("// finds ")) launches.back().finds.emplace_back(line.substr(9));
+    if (!line.starts_with("__global__ void ")) continue;
+    for (StatedLaunch& launch : launches) {
+      if (launch.kernel.empty()) launch.kernel = line.substr(16, line.find('(') - 16);
+    }
+  }
+  return launches;
+}
+
+/// Compiling is slow, so each kernel goes alone, with the text that is outside all kernels.
+ProgramSource with_only(ProgramSource source, const std::string& kernel) {
+  std::string text;
+  bool skipping = false;
+  const bool uses_groups = kernel.starts_with("group_");
+  for (const std::string_view line : split(source.main.text, '\n')) {
+    if (line.starts_with("__global__ void ")) skipping = !line.substr(16).starts_with(kernel + "(");
+    if (!skipping && (uses_groups || line.find("cooperative_groups") == std::string_view::npos)) text += line;
+    text += '\n';
+    if (line.empty()) skipping = false;
+  }
+  source.main.text = std::move(text);
+  return source;
+}
+
+class Clinic {
+ public:
+  Clinic() : client_(local_worker(), simulated_devices().front()) {}
+
+  Trace run(const ProgramSource& whole, const StatedLaunch& launch, TraceOptions tracing = {}) {
+    const std::vector<std::string_view> words = split(launch.words, ' ');
+    FileLaunch file{.source = with_only(whole, launch.kernel),
+                    .grid = parse_extent(words[0], "grid"),
+                    .block = parse_extent(words[1], "block"),
+                    .forgiving = true};
+    double timeout = kDefaultTimeoutSeconds;
+    for (const std::string_view word : std::span(words).subspan(2)) {
+      const std::vector<std::string_view> sides = split(word, '=');
+      if (sides[0] == "shared") {
+        file.shared_bytes = parse_count(sides[1], "shared");
+      } else if (sides[0] == "timeout") {
+        timeout = std::stod(std::string(sides[1]));
+      } else {
+        file.arguments.emplace(sides[0], sides[1]);
+      }
+    }
+    const KernelInfo info = client_.inspect(file.source, launch.kernel);
+    if (!info.failure.empty()) throw Error("{}", info.failure);
+    LaunchRequest request = plan_launch(file, info, Api::Cuda);
+    request.timeout_seconds = timeout;
+    request.tracing = tracing;
+    return client_.run(request, {});
+  }
+
+ private:
+  WorkerClient client_;
+};
+
+ProgramSource diagnosed_source(const std::string& name) {
+  return load_source(fixture("diagnoses/" + name));
+}
+
+std::string headline(const Finding& finding) {
+  const Json json = finding;
+  return fmt::format("{} {}", json.at("severity").get<std::string>(), json.at("kind").get<std::string>());
+}
+
+std::string described(const Trace& trace, const Finding& finding) {
+  const std::string_view code = split(trace.request.source.main.text, '\n').at(finding.line.value_or(1) - 1);
+  return fmt::format("{} | {} | {} | {}\n", headline(finding), trimmed(code), finding.message, finding.fix);
+}
+
+std::string described(const Trace& trace) {
+  std::string text;
+  for (const Finding& finding : diagnose(trace)) text += described(trace, finding);
+  return text;
+}
+
+/// The errors and warnings. A race has two lines, and may be told from either.
+std::vector<std::string> verdict(const Trace& trace) {
+  std::vector<std::string> found;
+  for (const Finding& finding : diagnose(trace)) {
+    if (finding.severity != Severity::Note) found.push_back(headline(finding));
+  }
+  std::ranges::sort(found);
+  return found;
+}
+
+/// Another order in which the launch could have been logged.
+Trace reordered(Trace trace, std::mt19937& random) {
+  AccessLog& log = trace.accesses.value();
+  const AccessLog before = log;
+  std::ranges::shuffle(log.blocks, random);
+  log.events.clear();
+  for (std::size_t slot = 0; slot < log.blocks.size(); ++slot) {
+    TracedBlock& block = log.blocks[slot];
+    const std::span<const WarpEvent> events = events_of(before, block);
+    block.number = before.blocks[slot].number;
+    block.first_event = static_cast<std::uint32_t>(log.events.size());
+    log.events.insert(log.events.end(), events.begin(), events.end());
+    std::array<std::uint32_t, kWarpSize> turns{};
+    std::iota(turns.begin(), turns.end(), 0);
+    std::ranges::shuffle(turns, random);
+    std::ranges::stable_sort(
+        std::span(log.events).subspan(block.first_event), {},
+        [&](const WarpEvent& event) { return std::pair(event.phase, turns[event.warp]); });
+  }
+  return trace;
+}
+
+/// As a GPU may log it: each barrier reached by a warp's even lanes and then by its odd ones.
+Trace with_split_barriers(Trace trace) {
+  AccessLog& log = trace.accesses.value();
+  const AccessLog before = log;
+  log.events.clear();
+  for (TracedBlock& block : log.blocks) {
+    const std::span<const WarpEvent> events = events_of(before, block);
+    block.first_event = static_cast<std::uint32_t>(log.events.size());
+    for (const WarpEvent& event : events) {
+      const SiteKind kind = log.sites[event.site].kind;
+      const LaneMask even =
+          kind == SiteKind::Barrier || kind == SiteKind::WarpBarrier ? 0x55555555 : kAllLanes;
+      for (const LaneMask part : {event.lanes & even, event.lanes & ~even}) {
+        if (part != 0) log.events.emplace_back(event).lanes = part;
+      }
+    }
+    block.event_count = static_cast<std::uint32_t>(log.events.size()) - block.first_event;
+  }
+  return trace;
+}
+
+void check_any_order(const Trace& trace) {
+  std::mt19937 random(7);
+  const std::vector<std::string> expected = verdict(trace);
+  for (int round = 0; round < 3; ++round) CHECK(verdict(reordered(trace, random)) == expected);
+  CHECK(verdict(with_split_barriers(trace)) == expected);
+}
+
+bool fits(const std::string& description, std::string_view stated) {
+  return std::ranges::all_of(split(stated, '|'), [&](std::string_view part) {
+    return description.find(trimmed(part)) != std::string::npos;
+  });
+}
+
+void check_finds(const Trace& trace, const std::vector<std::string>& finds) {
+  const std::vector<Finding> findings = diagnose(trace);
+  for (const std::string& stated : finds) {
+    INFO(stated);
+    CHECK(std::ranges::any_of(findings,
+                              [&](const Finding& found) { return fits(described(trace, found), stated); }));
+  }
+  const auto is_grave = [](const std::string& stated) { return !stated.starts_with("note"); };
+  CHECK(std::ssize(verdict(trace)) == std::ranges::count_if(finds, is_grave));
+  for (const Finding& finding : findings)
+    CHECK((finding.line && finding.event && !finding.threads.empty() && !finding.fix.empty()));
+}
+
+TEST_CASE("each kernel gets the diagnoses that it states, in any order of its warps and blocks") {
+  Clinic clinic;
+  for (const char* name : {"correct.cu", "faulty.cu"}) {
+    const ProgramSource source = diagnosed_source(name);
+    const std::vector<StatedLaunch> launches = stated_launches(source);
+    REQUIRE(launches.size() > 20);
+    for (const StatedLaunch& launch : launches) {
+      const Trace trace = clinic.run(source, launch);
+      INFO(launch.kernel, " ", launch.words, "\n", described(trace));
+      if (getenv("SHOW")) fmt::print("== {} {}\n{}", launch.kernel, launch.words, described(trace));
+      REQUIRE(trace.accesses);
+      check_finds(trace, launch.finds);
+      if (first_error(trace) == nullptr) check_any_order(trace);
+    }
+  }
+}
+
+TEST_CASE("a correct kernel gets no diagnosis wherever the budget cuts its log") {
+  Clinic clinic;
+  const ProgramSource source = diagnosed_source("correct.cu");
+  for (const StatedLaunch& launch : stated_launches(source)) {
+    for (const std::uint32_t budget : {5U, 12U, 30U, 70U, 200U}) {
+      const Trace trace = clinic.run(source, launch, {.budget = budget});
+      INFO(launch.kernel, " with a budget of ", budget, "\n", described(trace));
+      CHECK(verdict(trace).empty());
+    }
+  }
+}
+
+TEST_CASE("a sampled log finds unwritten output only where the buffer proves it") {
+  Clinic clinic;
+  const ProgramSource source = diagnosed_source("faulty.cu");
+  const auto run = [&](const std::string& words) {
+    return clinic.run(source, {"scale", words}, {.budget = 100});
+  };
+  const Trace proven = run("31 128 in=4000 out=4000 n=4000");
+  REQUIRE_FALSE(is_whole(proven.accesses.value(), proven.request.launch));
+  check_finds(proven, {"warning unwritten-output | out[3968] to out[3999] | rounded down"});
+  check_finds(run("31 128 in=4000:zeros out=4000:zeros n=4000"), {});
+  check_finds(run("32 128 in=4000 out=4000 n=4000"), {});
+}
+
+TEST_CASE("a performance note says what a sampled log covers") {
+  const Trace trace = Clinic().run(
+      source_text("__global__ void strided(float* a) { a[(blockIdx.x * 64 + threadIdx.x) * 8] += 1; }"),
+      {"strided", "100 64 a=51200"}, {.budget = 100});
+  check_finds(trace, {"note uncoalesced | of 100 blocks)"});
+}
+
+TEST_CASE("an instruction that is not traced turns off the diagnoses that need every write") {
+  Trace trace = Clinic().run(diagnosed_source("faulty.cu"), {"tail_not_cleared", "2 64 in=100 out=2 n=100"});
+  REQUIRE(verdict(trace).size() == 1);
+  trace.accesses.value().untraced = {"cp.async"};
+  CHECK(verdict(trace).empty());
+}
+
+TEST_CASE("findings of one kind are capped") {
+  std::string text = "__global__ void racy(volatile int* a) {\n";
+  for (int line = 0; line < 20; ++line) text += fmt::format("a[{}] = threadIdx.x;\n", line);
+  CHECK(diagnose(Clinic().run(source_text(text + "}"), {"racy", "1 2 a=20"})).size() == kMaxFindingsOfKind);
+}
+
+TEST_CASE("a device's finding gets a fix without a log") {
+  const std::vector<Finding> findings =
+      diagnose({.findings = {{.kind = FindingKind::OutOfBounds, .message = "Bad."}}});
+  REQUIRE(findings.size() == 1);
+  CHECK(findings[0].message == "Bad.");
+  CHECK_HAS(findings[0].fix, "guard");
+}
+
+}  // namespace
+}  // namespace warpglass::test
