@@ -1,6 +1,6 @@
 // Faulty: a fast warp loads the next tiles
 // while a slow one still reads these.
-#define T 16
+#define T 16  // Blocks are T by T.
 __global__ void matmul_one_barrier(
     const float* a, const float* b,
     float* c, int n) {

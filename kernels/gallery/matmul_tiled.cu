@@ -1,6 +1,6 @@
 // A block loads a tile of a and of b once,
 // and uses each element T times.
-#define T 16
+#define T 16  // Blocks are T by T.
 __global__ void matmul_tiled(const float* a,
                              const float* b,
                              float* c,

@@ -1,7 +1,9 @@
 // Faulty: only the threads that add reach
-// the barrier, but all of a block must.
+// the barrier in the loop. All threads of a
+// block must reach the same one.
 __global__ void reduce_barrier_in_branch(
     const float* in, float* sums, int n) {
+  // Blocks are a power of two, up to 256.
   __shared__ float part[256];
   int t = threadIdx.x, size = blockDim.x;
   int i = blockIdx.x * size + t;
@@ -13,5 +15,6 @@ __global__ void reduce_barrier_in_branch(
       __syncthreads();
     }
   }
+  __syncthreads();
   if (t == 0) sums[blockIdx.x] = part[0];
 }

@@ -3,6 +3,7 @@
 // neighbouring elements.
 __global__ void reduce_sequential(
     const float* in, float* sums, int n) {
+  // Blocks are a power of two, up to 256.
   __shared__ float part[256];
   int t = threadIdx.x, size = blockDim.x;
   int i = blockIdx.x * size + t;

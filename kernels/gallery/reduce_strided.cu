@@ -3,6 +3,7 @@
 // and so share banks.
 __global__ void reduce_strided(
     const float* in, float* sums, int n) {
+  // Blocks are a power of two, up to 256.
   __shared__ float part[256];
   int t = threadIdx.x, size = blockDim.x;
   int i = blockIdx.x * size + t;

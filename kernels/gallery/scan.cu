@@ -3,6 +3,7 @@
 // only then write.
 __global__ void scan(const int* in,
                      int* out, int n) {
+  // Blocks have up to 128 threads.
   __shared__ int sum[128];
   int t = threadIdx.x, size = blockDim.x;
   int i = blockIdx.x * size + t;

@@ -3,6 +3,7 @@
 // neighbour changes it.
 __global__ void scan_one_barrier(
     const int* in, int* out, int n) {
+  // Blocks have up to 128 threads.
   __shared__ int sum[128];
   int t = threadIdx.x, size = blockDim.x;
   int i = blockIdx.x * size + t;

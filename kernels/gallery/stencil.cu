@@ -4,6 +4,7 @@
 #define R 2
 __global__ void stencil(const float* in,
                         float* out, int n) {
+  // Blocks have up to 64 threads.
   __shared__ float tile[64 + 2 * R];
   int t = threadIdx.x, size = blockDim.x;
   int i = blockIdx.x * size + t;

@@ -1,6 +1,6 @@
 // Faulty: with no barrier, a warp reads
 // the tile while others still fill it.
-#define T 32
+#define T 32  // Blocks are T by T.
 __global__ void transpose_no_barrier(
     const float* in, float* out, int width,
     int height) {

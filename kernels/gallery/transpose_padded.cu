@@ -1,7 +1,7 @@
 // One spare column shifts each row of the
 // tile by a bank, so a column of the tile
 // lies in 32 banks.
-#define T 32
+#define T 32  // Blocks are T by T.
 __global__ void transpose_padded(
     const float* in, float* out, int width,
     int height) {

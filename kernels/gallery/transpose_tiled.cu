@@ -1,7 +1,7 @@
 // A tile lets a warp read and write along
 // rows. Still slow: a column of the tile
 // lies in one bank.
-#define T 32
+#define T 32  // Blocks are T by T.
 __global__ void transpose_tiled(
     const float* in, float* out, int width,
     int height) {
