@@ -113,6 +113,13 @@ void refuse_launch_options(const LaunchOptions& options) {
 
 }  // namespace
 
+void check_trace_block(const TraceOptions& tracing, Dim3 grid) {
+  const std::optional<Index3>& block = tracing.focus_block;
+  if (!block || contains(grid, *block)) return;
+  throw Error("--trace-block {},{},{} lies outside the grid of {}. Blocks count from 0.", block->x, block->y,
+              block->z, extent_text(grid, 3));
+}
+
 LaunchForm form_from(const LaunchOptions& options) {
   if (find_gallery_example(options.source) == nullptr && names_file(options.source) &&
       is_recording(options.source)) {
@@ -125,6 +132,8 @@ LaunchForm form_from(const LaunchOptions& options) {
   LaunchForm form = source_form(options);
   form.timeout_seconds = timeout;
   form.tracing = trace_options(options);
+  if (form.file && form.file->grid && !form.grid_follows_data)
+    check_trace_block(form.tracing, *form.file->grid);
   return form;
 }
 

@@ -24,4 +24,8 @@ struct LaunchOptions {
 /// there is any.
 LaunchForm form_from(const LaunchOptions& options);
 
+/// Throws if the block to trace lies outside the grid. A grid that a file states is known only once it is
+/// compiled.
+void check_trace_block(const TraceOptions& tracing, Dim3 grid);
+
 }  // namespace warpglass

@@ -34,13 +34,6 @@ void check_threads(const LaunchRequest& request, const DeviceSpec& device) {
     throw Error("Thread records come from tracing, which --trace-budget 0 turns off.");
 }
 
-void check_focus_block(const LaunchRequest& request) {
-  const std::optional<Index3>& block = request.tracing.focus_block;
-  if (!block || contains(request.launch.grid, *block)) return;
-  throw Error("--trace-block {},{},{} lies outside the grid of {}. Blocks count from 0.", block->x, block->y,
-              block->z, extent_text(request.launch.grid, 3));
-}
-
 /// Checks the request before it runs, which for a file is as soon as its signature is known.
 class CheckedBackend final : public Backend {
  public:
@@ -54,7 +47,7 @@ class CheckedBackend final : public Backend {
   Trace run(const LaunchRequest& request, const StageObserver& observe) override {
     if (wants_threads(options_)) check_threads(request, device_);
     check_dumps(request, options_);
-    check_focus_block(request);
+    check_trace_block(request.tracing, request.launch.grid);
     return client_.run(request, observe);
   }
 

@@ -1,5 +1,7 @@
 #include "core/model/trace_check.hpp"
 
+#include <map>
+
 #include "core/model/access_log_check.hpp"
 #include "core/model/error.hpp"
 #include "core/model/launch_check.hpp"
@@ -100,17 +102,22 @@ void check_thread_log(const ThreadLog& log, const LaunchConfig& launch) {
 
 /// Views turn an address into an element of the buffer that has its region's name.
 void check_regions_match_buffers(const Trace& trace, const AccessLog& log) {
-  std::uint64_t without_buffer = 0;
+  std::multimap<std::string_view, const MemoryRegion*> global;
+  std::uint64_t total = 0;
   for (const MemoryRegion& region : log.regions) {
-    const Buffer* buffer =
-        space_of(region.start) == MemorySpace::Global ? find_buffer(trace, region.name) : nullptr;
-    if (buffer == nullptr) {
-      without_buffer += region.bytes;
-    } else if (buffer->contents.size() != region.bytes) {
-      throw Error("The region {} does not have its buffer's size.", region.name);
-    }
+    if (space_of(region.start) == MemorySpace::Global) global.emplace(region.name, &region);
+    total += region.bytes;
   }
-  demand(without_buffer <= kMaxLaunchBytes + kSharedSpan, "Its memory regions are too large.");
+  // Beside a launch's buffers there are variables that no argument stands for.
+  demand(total <= kMaxLaunchBytes + kMaxBufferBytes, "Its memory regions are too large.");
+  for (const Buffer& buffer : trace.buffers) {
+    const auto [first, last] = global.equal_range(buffer.name);
+    if (std::any_of(first, last,
+                    [&](const auto& named) { return named.second->bytes != buffer.contents.size(); }))
+      throw Error("The region {} does not have its buffer's size.", buffer.name);
+    // Of two buffers with one name, `find_buffer` gives the first.
+    global.erase(first, last);
+  }
 }
 
 void check_references(const Trace& trace) {
