@@ -5,26 +5,11 @@
 #include "core/model/json.hpp"
 #include "core/model/text.hpp"
 #include "core/system/temporary_folder.hpp"
-#include "tests/support/processes.hpp"
+#include "tests/app/command_reports.hpp"
 #include "tests/support/support.hpp"
 
 namespace warpglass::test {
 namespace {
-
-std::vector<std::string> words_of(std::string_view line) {
-  const auto words = split(line, ' ');
-  return warpglass_command({words.begin(), words.end()});
-}
-
-Json report_of(std::string_view line, int status = 0, const Environment& environment = {}) {
-  const Finished finished = run_program(words_of(std::string(line) + " --json"), environment);
-  CAPTURE(line);
-  CAPTURE(finished.err);
-  CHECK(finished.status == status);
-  Json report = Json::parse(finished.out);
-  CHECK(report.at("schema") == 1);
-  return report;
-}
 
 std::size_t count_colours(const std::filesystem::path& path, std::uint32_t width, std::uint32_t height) {
   png_image image{.version = PNG_IMAGE_VERSION};
