@@ -90,6 +90,7 @@ void read_bulk(ByteSource& source, LaunchRequest& request) {
 void read_bulk(ByteSource& source, Trace& trace) {
   read_arrays(source, trace, kTraceArrays);
   forget_stray_lines(trace);
+  qualify_hidden_variables(trace);
   check_trace(trace);
 }
 

@@ -1,6 +1,7 @@
 #include "core/model/trace_check.hpp"
 
 #include <map>
+#include <ranges>
 
 #include "core/model/access_log_check.hpp"
 #include "core/model/error.hpp"
@@ -14,6 +15,8 @@ constexpr std::uint64_t kLatestNanosecond = std::uint64_t{1} << 56U;
 /// A `ThreadRecord` holds indices and SMs in 16 bits.
 constexpr std::uint64_t kMostPerRecordField = std::uint64_t{1} << 16U;
 constexpr std::uint32_t kMostCudaBlockThreads = kWarpSize * kWarpSize;
+constexpr std::uint64_t kFewNumbers = 1024;
+constexpr std::uint64_t kMostNumbersInAByte = 16;
 
 void demand(bool condition, const char* otherwise) {
   if (!condition) throw Error("{}", otherwise);
@@ -51,10 +54,13 @@ std::uint64_t checked_bytes(const std::string& name, const DataType& type, Buffe
   const auto lies_inside = [&](const Field& field) {
     return field.offset + element_size(field.type) <= type.size;
   };
-  if (type.fields.empty() || type.fields.size() > type.size || !std::ranges::all_of(type.fields, lies_inside))
+  if (type.fields.empty() || !std::ranges::all_of(type.fields, lies_inside))
     throw Error("The fields of {} do not fit its type.", name);
   const std::uint64_t bytes = saturating_multiply(element_count(shape), type.size);
-  if (bytes == 0 || bytes > kMaxBufferBytes) throw Error("{} is empty or too large.", name);
+  // A union's fields overlap, so it can hold more numbers than bytes.
+  const std::uint64_t numbers = saturating_multiply(element_count(shape), type.fields.size());
+  if (bytes == 0 || bytes > kMaxBufferBytes || numbers > std::max(bytes, kFewNumbers) * kMostNumbersInAByte)
+    throw Error("{} is empty or too large.", name);
   return bytes;
 }
 
@@ -100,23 +106,33 @@ void check_thread_log(const ThreadLog& log, const LaunchConfig& launch) {
   }
 }
 
-/// Views turn an address into an element of the buffer that has its region's name.
-void check_regions_match_buffers(const Trace& trace, const AccessLog& log) {
-  std::multimap<std::string_view, const MemoryRegion*> global;
+/// As `find_argument` has it, the first of a name counts. One that is not in global memory has 0 bytes there.
+std::map<std::string, std::uint64_t> global_bytes_by_argument(const LaunchRequest& request) {
+  std::map<std::string, std::uint64_t> sizes;
+  for (const Argument& argument : request.arguments) {
+    const ArgumentKind kind = argument.parameter.kind;
+    const bool is_global = kind == ArgumentKind::Buffer || kind == ArgumentKind::Variable;
+    sizes.emplace(argument.parameter.name, is_global ? byte_count(argument) : 0);
+  }
+  return sizes;
+}
+
+/// An address becomes an element of the argument or the buffer that has its region's name.
+void check_region_sizes(const Trace& trace, const AccessLog& log) {
+  const auto arguments = global_bytes_by_argument(trace.request);
+  std::map<std::string, std::uint64_t> buffers;
+  for (const Buffer& buffer : trace.buffers) buffers.emplace(buffer.name, buffer.contents.size());
   std::uint64_t total = 0;
   for (const MemoryRegion& region : log.regions) {
-    if (space_of(region.start) == MemorySpace::Global) global.emplace(region.name, &region);
     total += region.bytes;
-  }
-  // Beside a launch's buffers there are variables that no argument stands for.
-  demand(total <= kMaxLaunchBytes + kMaxBufferBytes, "Its memory regions are too large.");
-  for (const Buffer& buffer : trace.buffers) {
-    const auto [first, last] = global.equal_range(buffer.name);
-    if (std::any_of(first, last,
-                    [&](const auto& named) { return named.second->bytes != buffer.contents.size(); }))
-      throw Error("The region {} does not have its buffer's size.", buffer.name);
-    // Of two buffers with one name, `find_buffer` gives the first.
-    global.erase(first, last);
+    // Beside a launch's buffers there are variables that no argument stands for.
+    demand(total <= kMaxLaunchBytes + kMaxBufferBytes, "Its memory regions are too large.");
+    const auto differs = [&](const auto& sizes) {
+      const auto named = sizes.find(region.name);
+      return named != sizes.end() && (named->second == 0 || named->second != region.bytes);
+    };
+    if (space_of(region.start) == MemorySpace::Global && (differs(arguments) || differs(buffers)))
+      throw Error("The region {} does not have its buffer's size.", region.name);
   }
 }
 
@@ -160,7 +176,7 @@ void check_trace(const Trace& trace) {
   if (trace.thread_log) check_thread_log(*trace.thread_log, launch);
   if (trace.accesses) {
     check_access_log(*trace.accesses, launch);
-    check_regions_match_buffers(trace, *trace.accesses);
+    check_region_sizes(trace, *trace.accesses);
   }
   check_references(trace);
 }
@@ -173,6 +189,21 @@ void forget_stray_lines(Trace& trace) {
   if (!trace.accesses) return;
   for (Site& site : trace.accesses->sites) {
     if (site.line > lines) site.line = 0;
+  }
+}
+
+void qualify_hidden_variables(Trace& trace) {
+  if (!trace.accesses) return;
+  auto unclaimed = global_bytes_by_argument(trace.request);
+  // Buffers lie after variables, so going backwards they claim their names first.
+  for (MemoryRegion& region : trace.accesses->regions | std::views::reverse) {
+    const auto argument = unclaimed.find(region.name);
+    if (space_of(region.start) != MemorySpace::Global || argument == unclaimed.end()) continue;
+    if (argument->second == region.bytes) {
+      argument->second = 0;
+    } else {
+      region.name.insert(0, "::");
+    }
   }
 }
 

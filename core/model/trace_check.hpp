@@ -11,4 +11,8 @@ void check_trace(const Trace& trace);
 /// Makes lines that the source does not have unknown. A `#line` directive can name any.
 void forget_stray_lines(Trace& trace);
 
+/// A parameter can hide a `__device__` variable. Such a variable's region is named "::a", so that it does not
+/// pass for the argument a.
+void qualify_hidden_variables(Trace& trace);
+
 }  // namespace warpglass

@@ -1,7 +1,12 @@
 #include "core/model/trace_check.hpp"
 
+#include <set>
+
+#include "core/model/device_catalog.hpp"
 #include "core/model/launch_check.hpp"
+#include "core/model/profiles.hpp"
 #include "tests/core/sample_trace.hpp"
+#include "tests/support/file_runs.hpp"
 #include "tests/support/support.hpp"
 
 namespace warpglass::test {
@@ -57,6 +62,8 @@ TEST_CASE("the check refuses an access log that points outside itself") {
   CHECK_REFUSED(log.regions[1].start = 4, "overlaps");
   CHECK_REFUSED(log.regions[1].bytes = UINT32_MAX, "past the end");
   CHECK_REFUSED(log.regions[1].bytes += 4, "buffer's size");
+  CHECK_REFUSED(trace.request.arguments[0].shape.rows = 4, "buffer's size");
+  CHECK_REFUSED(log.regions[1].name = "n", "buffer's size");
   CHECK_REFUSED(log.regions[1].bytes = 1U << 31U, "too large");
   CHECK_REFUSED(log.blocks[1].number = 0, "out of order");
   CHECK_REFUSED(log.blocks[1].number = 2, "outside the grid");
@@ -81,6 +88,22 @@ TEST_CASE("the check refuses findings and text that name what is not there") {
   CHECK_REFUSED(trace.findings[0].address = 160, "outside every region");
   CHECK_REFUSED(trace.findings[0].threads[0].thread.x = 40, "outside the launch");
   CHECK_REFUSED(trace.printed[0].block = Index3{2}, "outside the launch");
+}
+
+TEST_CASE("unions, hidden variables and #line in a user's file pass the check") {
+  FileRunner runner(choose_device({.devices = simulated_devices()}, "sim"));
+  const ProgramSource source = source_text(R"(
+    __device__ int a[2], n[9];
+    union Word { int whole; float real; char bytes[4]; };
+    __global__ void odd(Word* a, int n) {
+    #line 9000
+      a[threadIdx.x].whole = ::a[1] + ::n[2] + n;
+    })");
+  const Trace trace = runner.run(source, "odd", {{"a", "2"}}, Dim3{2});
+  std::set<std::string> names;
+  for (const MemoryRegion& region : trace.accesses.value().regions) names.insert(region.name);
+  CHECK(names == std::set<std::string>{"::a", "::n", "a"});
+  CHECK(trace.accesses.value().regions.back().name == "a");
 }
 
 TEST_CASE("a line that the source does not have becomes unknown") {
