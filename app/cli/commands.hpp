@@ -40,8 +40,7 @@ struct RenderOptions {
   std::optional<std::string> select_block;
   std::optional<std::string> select_thread;
   std::optional<std::string> step;
-  std::optional<std::string> line;
-  std::optional<std::string> element;
+  std::optional<std::string> finding;
   std::optional<std::string> against;
 };
 ExitStatus render_command(const RenderOptions& options, bool json);

@@ -90,9 +90,7 @@ TraceOptions trace_options(const LaunchOptions& options) {
   }
   if (!options.trace_block) return tracing;
   if (tracing.budget == 0) throw Error("--trace-block needs tracing, which --trace-budget 0 turns off.");
-  const Dim3 stated = parse_extent(*options.trace_block, "--trace-block");
-  const auto commas = std::ranges::count(*options.trace_block, ',');
-  tracing.focus_block = Index3{stated.x, commas > 0 ? stated.y : 0, commas > 1 ? stated.z : 0};
+  tracing.focus_block = parse_index(*options.trace_block, "--trace-block");
   return tracing;
 }
 
@@ -118,6 +116,12 @@ void check_trace_block(const TraceOptions& tracing, Dim3 grid) {
   if (!block || contains(grid, *block)) return;
   throw Error("--trace-block {},{},{} lies outside the grid of {}. Blocks count from 0.", block->x, block->y,
               block->z, extent_text(grid, 3));
+}
+
+Index3 parse_index(std::string_view text, std::string_view flag) {
+  const Dim3 stated = parse_extent(text, flag);
+  const auto commas = std::ranges::count(text, ',');
+  return {stated.x, commas > 0 ? stated.y : 0, commas > 1 ? stated.z : 0};
 }
 
 LaunchForm form_from(const LaunchOptions& options) {

@@ -1,4 +1,5 @@
 #include "app/cli/commands.hpp"
+#include "app/cli/render_position.hpp"
 #include "app/shell/gui_context.hpp"
 #include "app/shell/offscreen.hpp"
 #include "app/shell/workbench.hpp"
@@ -63,14 +64,52 @@ OccupancyQuestion occupancy_question(const RenderOptions& options, const Trace* 
   return question;
 }
 
+void check_view_options(const RenderOptions& options, const View& view) {
+  if (view.lab != Lab::Accesses && (options.step || options.finding))
+    throw Error("--step and --finding are for the views of accesses, not for {}.", options.view);
+  if (options.against && options.view != "compare") throw Error("--against is for the compare view.");
+  if (options.finding && (options.step || options.select_block || options.select_thread))
+    throw Error("--finding chooses the block, thread and step itself.");
+}
+
+LaunchForm form_to_render(const RenderOptions& options, const View& view) {
+  LaunchOptions launch = options.launch;
+  if (view.lab == Lab::Accesses && !options.source_given) launch.source = gallery().front().name;
+  LaunchForm form = form_from(launch);
+  if (view.lab == Lab::Editor && form.example != nullptr)
+    throw Error("The {} view is of a file, not of an example.", options.view);
+  return form;
+}
+
+void require_picture(const RenderOptions& options, const View& view, const Trace& trace) {
+  const bool has_it = view.lab == Lab::Accesses
+                          ? trace.accesses.has_value()
+                          : view.picture == PictureKind::Grid || has_picture(trace, view.picture);
+  if (!has_it) throw Error("{} has no {} view on {}.", options.launch.source, options.view, trace.device.id);
+}
+
+void draw_until_settled(const Offscreen& canvas, Workbench& workbench) {
+  for (int frames_owed = kFramesToSettle; frames_owed > 0; --frames_owed) {
+    canvas.prepare_frame();
+    workbench.build_frame();
+    GuiContext::paint();
+    // Some pictures are worked out on another thread.
+    if (workbench.ui().animating()) frames_owed = kFramesToSettle;
+  }
+}
+
+bool has_failed(const LaunchResult& result) {
+  return (result.verification && result.verification->wrong > 0) ||
+         std::ranges::count(result.findings, Severity::Error, &Finding::severity) > 0;
+}
+
 }  // namespace
 
 ExitStatus render_command(const RenderOptions& options, bool json) {
   const View view = parse_view(options);
   const PixelSize size = parse_pixel_size(options.size);
-  const LaunchForm form = form_from(options.launch);
-  if (view.lab == Lab::Editor && !form.file)
-    throw Error("The {} view is of a file, not of an example.", options.view);
+  check_view_options(options, view);
+  const LaunchForm form = form_to_render(options, view);
   Session session(local_worker(), form, options.launch.device, [] {});
   const Offscreen canvas(size);
   const GuiContext gui;
@@ -79,18 +118,17 @@ ExitStatus render_command(const RenderOptions& options, bool json) {
   Workbench workbench(session, no_state.path());
   session.wait_until_idle();
   if (!options.launch.device.empty()) choose_device(session.catalog(), options.launch.device);
-  if (options.against) {
-    session.pinned() = session.shown();
-    session.edit(form_from({.source = *options.against}));
-    session.wait_until_idle();
-    std::swap(session.pinned(), session.shown());
-  }
   if (options.gpu) choose_device_or_profile(session.catalog(), *options.gpu);
 
-  const std::optional<ShownLaunch>& shown = session.shown();
+  if (view.lab == Lab::Accesses && options.launch.device.empty()) session.use_tracing_device();
+  session.wait_until_idle();
+  select_for_render(session, options);
+
+  std::optional<ShownLaunch>& shown = session.shown();
+  const bool is_of_launch = view.lab != Lab::Occupancy && view.lab != Lab::Devices;
   Json report = json_report();
   if (const Notice* notice = session.notice();
-      (view.lab == Lab::Threads || view.lab == Lab::Editor) && !shown && notice != nullptr) {
+      is_of_launch && (!shown || session.shows_earlier_launch()) && notice != nullptr) {
     if (!notice->finding) throw Error("{}", notice->body);
     report["findings"] = {*notice->finding};
     if (json) print_json(report);
@@ -98,34 +136,31 @@ ExitStatus render_command(const RenderOptions& options, bool json) {
     return ExitStatus::Failed;
   }
 
-  if (shown && view.picture != PictureKind::Grid && !has_picture(shown->result->trace, view.picture)) {
-    throw Error("{} has no {} view on {}.", options.launch.source, options.view,
-                shown->result->trace.device.id);
-  }
+  if (shown) require_picture(options, view, shown->result->trace);
+  if (options.view == "compare") pin_for_render(session, options);
   if (options.view == "ptx") workbench.editor().show(EditorLab::Side::Ptx);
   workbench.open(view.lab);
   workbench.accesses().show(view.tab);
+  if (shown) step_for_render(workbench.accesses(), *shown, options);
   workbench.threads().show(view.picture);
   workbench.threads().style() = view.style;
   workbench.threads().live_pane().step = HostStep::Check;
   workbench.devices().compare_with(options.gpu.value_or(""));
   workbench.occupancy().ask(occupancy_question(options, shown ? &shown->result->trace : nullptr),
-                            shown && form.file ? shown->result : nullptr);
-  for (int frame = 0; frame < kFramesToSettle; ++frame) {
-    canvas.prepare_frame();
-    workbench.build_frame();
-    GuiContext::paint();
-  }
+                            shown && form.example == nullptr ? shown->result : nullptr);
+  draw_until_settled(canvas, workbench);
   canvas.save_png(options.output);
 
   report["output"] = options.output;
   report["view"] = options.view;
   report["size"] = {size.width, size.height};
   report["texts"] = workbench.ui().transcript().texts;
+  const bool failed = is_of_launch && shown && has_failed(*shown->result);
+  if (is_of_launch && shown) report["findings"] = shown->result->findings;
   if (json) print_json(report);
-  const bool wrong = view.lab == Lab::Threads && shown && shown->result->verification &&
-                     shown->result->verification->wrong > 0;
-  return wrong ? ExitStatus::Failed : ExitStatus::Fine;
+  if (const Notice* notice = session.notice(); failed && notice != nullptr && notice->finding)
+    fmt::print(stderr, "warpglass: {}\n", notice->finding->message);
+  return failed ? ExitStatus::Failed : ExitStatus::Fine;
 }
 
 }  // namespace warpglass

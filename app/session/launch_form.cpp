@@ -31,6 +31,11 @@ LaunchForm recording_form(const std::filesystem::path& path) {
           .data = opened.data};
 }
 
+std::string form_name(const LaunchForm& form) {
+  if (form.recording) return form.path.filename().string();
+  return form.file ? form.file->source.main.name : std::string(form.example->name);
+}
+
 LaunchConfig effective_launch(const LaunchForm& form) {
   LaunchConfig launch = form.launch;
   if (form.data && form.grid_follows_data) launch.grid = covering_grid(*form.data, launch.block);

@@ -41,6 +41,12 @@ void set_launch(LaunchForm& form, const LaunchConfig& before, const LaunchConfig
 /// Keeps the grid of `launch` from here on.
 void stop_following_data(LaunchForm& form, const LaunchConfig& launch);
 
+inline bool is_users_file(const LaunchForm& form) {
+  return form.file && form.gallery == nullptr;
+}
+/// Of the example, the source file or the recording.
+std::string form_name(const LaunchForm& form);
+
 inline bool needs_cuda(const LaunchForm& form) {
   return form.file && language_of(form.file->source) == Api::Cuda;
 }

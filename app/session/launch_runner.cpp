@@ -43,16 +43,22 @@ std::optional<RunnerEvent> LaunchRunner::run(const LaunchJob& job) {
   kernel_running_.reset();
   std::optional<KernelInfo> info;
   try {
+    if (job.form.recording) {
+      return LaunchFinished{.form = job.form,
+                            .result = std::make_shared<LaunchResult>(analyse(*job.form.recording)),
+                            .is_to_pin = job.is_to_pin};
+    }
     WorkerClient& client = clients_.try_emplace(job.device.id, options_, job.device).first->second;
     const auto observe = [this](Stage stage) {
       kernel_running_ = stage == Stage::Running ? std::optional(Stopwatch{}) : std::nullopt;
     };
     auto result = std::make_shared<LaunchResult>(run_form(client, job.device, job.form, observe, info));
-    return LaunchFinished{.form = job.form, .result = std::move(result), .info = std::move(info)};
+    return LaunchFinished{
+        .form = job.form, .result = std::move(result), .info = std::move(info), .is_to_pin = job.is_to_pin};
   } catch (const WorkerCancelled&) {
     return {};
   } catch (const std::exception& problem) {
-    return LaunchFailed{.message = problem.what(), .info = std::move(info)};
+    return LaunchFailed{.message = problem.what(), .info = std::move(info), .is_to_pin = job.is_to_pin};
   }
 }
 

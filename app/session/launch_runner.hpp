@@ -13,19 +13,22 @@
 namespace warpglass {
 
 struct LaunchJob {
-  DeviceSpec device;
+  DeviceSpec device;  ///< Unused for a recording, which is only analysed.
   LaunchForm form;
+  bool is_to_pin = false;
 };
 
 struct LaunchFinished {
   LaunchForm form;
   std::shared_ptr<const LaunchResult> result;
   std::optional<KernelInfo> info;
+  bool is_to_pin = false;
 };
 
 struct LaunchFailed {
   std::string message;
   std::optional<KernelInfo> info;
+  bool is_to_pin = false;
 };
 
 struct WorkerReplaced {

@@ -1,6 +1,7 @@
 #include "app/session/session.hpp"
 
 #include "core/analysis/coverage.hpp"
+#include "core/analysis/stepping.hpp"
 #include "core/model/launch_check.hpp"
 #include "core/model/profiles.hpp"
 #include "core/worker/discovery.hpp"
@@ -11,13 +12,18 @@ namespace {
 /// Away from the origin, where every term of every formula is zero.
 constexpr Selection kFirstSelection{.block = {1, 0, 0}, .thread = {5, 3, 1}};
 
-Selection moved_inside(Selection selection, const Trace& trace) {
+/// Unless `keeps_block`, it also moves to a block that was traced.
+Selection moved_inside(Selection selection, const Trace& trace, bool keeps_block) {
   const LaunchConfig& launch = trace.request.launch;
   for (const Axis axis : kAxes) {
     selection.block[axis] = std::min(selection.block[axis], launch.grid[axis] - 1);
     selection.thread[axis] = std::min(selection.thread[axis], launch.block[axis] - 1);
   }
-  if (trace.thread_log) {
+  if (keeps_block) return selection;
+  if (trace.accesses && !trace.accesses->blocks.empty()) {
+    selection.block = index_at(
+        nearest_traced_block(*trace.accesses, linear_index(selection.block, launch.grid)), launch.grid);
+  } else if (trace.thread_log) {
     const ThreadLog& log = *trace.thread_log;
     selection.block = log.blocks[linear_index(selection.block, launch.grid) / log.block_stride].index;
   }
@@ -88,6 +94,7 @@ void Session::update() {
   } else if (!report.events.empty()) {
     busy_since_.emplace();
   }
+  launch_form_to_pin();
 }
 
 void Session::wait_until_idle() {
@@ -108,7 +115,29 @@ void Session::learn(const std::optional<KernelInfo>& info) {
   if (!info->name.empty()) info_.name = info->name;
 }
 
+void Session::fail_to_pin(std::string reason) {
+  form_to_pin_.reset();
+  pin_notice_ = {.title = "The other kernel did not run", .body = std::move(reason)};
+}
+
+void Session::accept_for_pinning(const LaunchFinished& finished) {
+  if (finished.form != form_to_pin_) return;
+  const Trace& trace = finished.result->trace;
+  if (const Finding* error = first_error(trace); error != nullptr && !trace.accesses) {
+    fail_to_pin(error->message);
+    return;
+  }
+  form_to_pin_.reset();
+  pinned_ = {.result = finished.result,
+             .data = finished.form.data,
+             .selection = moved_inside(kFirstSelection, trace, false)};
+}
+
 void Session::accept(const LaunchFailed& failed) {
+  if (failed.is_to_pin) {
+    fail_to_pin(failed.message);
+    return;
+  }
   learn(failed.info);
   run_notice_ = {.kind = Notice::Kind::RunFailed, .title = "The launch failed", .body = failed.message};
   if (!form_.file) return;
@@ -121,10 +150,14 @@ void Session::accept(const LaunchFailed& failed) {
 }
 
 void Session::accept(const LaunchFinished& finished) {
+  if (finished.is_to_pin) {
+    accept_for_pinning(finished);
+    return;
+  }
   learn(finished.info);
   const Trace& trace = finished.result->trace;
-  for (const Finding& finding : trace.findings) {
-    if (finding.line)
+  for (const Finding& finding : finished.result->findings) {
+    if (finding.line && finding.severity != Severity::Note)
       diagnostics_.push_back({.is_error = finding.severity == Severity::Error,
                               .line = *finding.line,
                               .message = finding.message});
@@ -133,6 +166,10 @@ void Session::accept(const LaunchFinished& finished) {
     run_notice_ = invalid_launch_notice(*problem);
     return;
   }
+  run_notice_.reset();
+  if (const auto cut = std::ranges::find(trace.findings, FindingKind::OutputTruncated, &Finding::kind);
+      cut != trace.findings.end())
+    run_notice_ = {.title = "The result is not whole", .body = cut->message};
   if (const Finding* error = first_error(trace)) {
     run_notice_ = {.kind = Notice::Kind::RunFailed,
                    .title = "The launch failed",
@@ -142,14 +179,29 @@ void Session::accept(const LaunchFinished& finished) {
       run_notice_->body += " Sizes that you have not typed are guesses, and may be too small.";
     }
     failed_run_ = finished.result;
-    return;
+    if (!trace.accesses) return;
   }
-  run_notice_.reset();
-  if (!trace.findings.empty())
-    run_notice_ = {.title = "The result is not whole", .body = trace.findings.front().message};
-  const Selection selection = shown_ ? shown_->selection : kFirstSelection;
-  shown_ = {
-      .result = finished.result, .data = finished.form.data, .selection = moved_inside(selection, trace)};
+  const std::optional<Index3>& focus = form_.tracing.focus_block;
+  const Selection selection =
+      shown_ ? shown_->selection : Selection{focus.value_or(kFirstSelection.block), kFirstSelection.thread};
+  shown_ = {.result = finished.result,
+            .data = finished.form.data,
+            .selection = moved_inside(selection, trace, focus.has_value())};
+}
+
+const DeviceSpec& Session::device_for(const LaunchForm& form) const {
+  return choose_device(catalog_, device_id_, device_id_.empty() ? prefers_cuda(form) : needs_cuda(form));
+}
+
+const DeviceSpec* Session::tracing_device() const {
+  if (const DeviceSpec* present = device(); present != nullptr && present->api == Api::Cuda) return present;
+  const auto first = std::ranges::find(catalog_.devices, Api::Cuda, &DeviceSpec::api);
+  return first == catalog_.devices.end() ? nullptr : &*first;
+}
+
+void Session::use_tracing_device() {
+  if (const DeviceSpec* tracer = tracing_device(); tracer != nullptr && tracer != device())
+    select_device(tracer->id);
 }
 
 const DeviceSpec* Session::device() const {
@@ -164,12 +216,13 @@ LaunchConfig Session::launch_config() const {
 
 void Session::select_device(std::string id) {
   device_id_ = std::move(id);
-  launch(true);
+  run_again();
 }
 
 void Session::edit(LaunchForm form) {
   if (form == form_) return;
-  if (form.path != form_.path) {
+  if (form.tracing.focus_block == form_.tracing.focus_block) form.tracing.focus_block.reset();
+  if (form.path != form_.path || form.gallery != form_.gallery) {
     info_ = {};
     diagnostics_.clear();
     // A device chosen for an earlier kernel gives way if it cannot run this one.
@@ -181,12 +234,39 @@ void Session::edit(LaunchForm form) {
   launch(false);
 }
 
-void Session::run_again() {
+void Session::focus_on(Index3 block) {
+  if (form_.recording || form_.tracing.focus_block == block) return;
+  form_.tracing.focus_block = block;
   launch(true);
+}
+
+void Session::run_again() {
+  if (!form_.recording) launch(true);
+}
+
+void Session::pin_run_of(LaunchForm form) {
+  form_to_pin_ = std::move(form);
+  pin_notice_.reset();
+  launch_form_to_pin();
+}
+
+// The runner holds one job, so this one waits for it to be idle, and starts again if an edit displaces it.
+void Session::launch_form_to_pin() {
+  if (!form_to_pin_ || busy()) return;
+  try {
+    const DeviceSpec* tracer = tracing_device();
+    runner_.submit({.device = tracer != nullptr ? *tracer : device_for(*form_to_pin_),
+                    .form = *form_to_pin_,
+                    .is_to_pin = true});
+    busy_since_.emplace();
+  } catch (const Error& problem) {
+    fail_to_pin(problem.what());
+  }
 }
 
 void Session::cancel() {
   runner_.cancel();
+  form_to_pin_.reset();
   run_notice_ = {.kind = Notice::Kind::RunFailed,
                  .title = "The launch was cancelled",
                  .body = "Its worker was stopped. The next launch starts a new one."};
@@ -194,22 +274,29 @@ void Session::cancel() {
 
 const Notice* Session::notice() const {
   if (input_notice_) return &*input_notice_;
+  if (pin_notice_) return &*pin_notice_;
   return run_notice_ ? &*run_notice_ : nullptr;
+}
+
+bool Session::shows_earlier_launch() const {
+  if (input_notice_) return true;
+  return run_notice_ && run_notice_->kind != Notice::Kind::News && !(shown_ && failed_run_ == shown_->result);
 }
 
 void Session::launch(bool even_if_unchanged) {
   if (!catalog_ready_) return;
   input_notice_.reset();
   run_notice_.reset();
+  pin_notice_.reset();
+  failed_run_.reset();
   LaunchJob job{.form = form_};
   std::optional<LaunchRequest> request;
   try {
-    job.device =
-        choose_device(catalog_, device_id_, device_id_.empty() ? prefers_cuda(form_) : needs_cuda(form_));
+    if (!form_.recording) job.device = device_for(form_);
     if (const auto problem = form_.data ? data_size_problem(*form_.data) : std::nullopt)
       throw Error("{}", *problem);
     // A file's launch is known only once it has been compiled.
-    if (!form_.file) request = make_request(form_, job.device.api);
+    if (form_.example != nullptr && !form_.file) request = make_request(form_, job.device.api);
   } catch (const Error& problem) {
     input_notice_ = {.kind = Notice::Kind::InvalidInput, .title = "This cannot run", .body = problem.what()};
     return;
@@ -219,7 +306,9 @@ void Session::launch(bool even_if_unchanged) {
     return;
   }
   if (!even_if_unchanged && !busy_since_ && shown_ && shown_->result->trace.request == request &&
-      shown_->result->trace.device.id == job.device.id) {
+      shown_->result->trace.device.id == job.device.id &&
+      shown_->result->trace.provenance != Provenance::Recorded &&
+      first_error(shown_->result->trace) == nullptr) {
     shown_->data = form_.data;
     return;
   }

@@ -57,6 +57,9 @@ class Session {
   bool catalog_ready() const { return catalog_ready_; }
   const DeviceSpec* device() const;
   void select_device(std::string id);
+  /// The present device if it traces accesses, else the first that does. Null if none does.
+  const DeviceSpec* tracing_device() const;
+  void use_tracing_device();
 
   const LaunchForm& form() const { return form_; }
   /// The shape that the form comes to.
@@ -68,19 +71,30 @@ class Session {
   const std::shared_ptr<const LaunchResult>& failed_run() const { return failed_run_; }
   /// Runs the new form if it is valid. If not, explains why and leaves the picture.
   void edit(LaunchForm form);
+  /// Runs the same launch so that this block is traced. The next edit forgets it. A recording stays as it is.
+  void focus_on(Index3 block);
   void run_again();
   void cancel();
 
   const Notice* notice() const;
-  void dismiss_news() { run_notice_.reset(); }
+  /// Whether the launch in the form left nothing to show, so that the picture is of an earlier one.
+  bool shows_earlier_launch() const;
+  void dismiss_news() { (pin_notice_ ? pin_notice_ : run_notice_).reset(); }
 
   std::optional<ShownLaunch>& shown() { return shown_; }
   std::optional<ShownLaunch>& pinned() { return pinned_; }
+  /// Runs another form as well, after the session's own, and pins its result.
+  void pin_run_of(LaunchForm form);
+  bool is_pinning() const { return form_to_pin_.has_value(); }
 
  private:
   void launch(bool even_if_unchanged);
   void accept(const LaunchFinished& finished);
   void accept(const LaunchFailed& failed);
+  void accept_for_pinning(const LaunchFinished& finished);
+  void fail_to_pin(std::string reason);
+  void launch_form_to_pin();
+  const DeviceSpec& device_for(const LaunchForm& form) const;
   void learn(const std::optional<KernelInfo>& info);
 
   DeviceCatalog catalog_;
@@ -92,8 +106,10 @@ class Session {
   std::shared_ptr<const LaunchResult> failed_run_;
   std::optional<Notice> input_notice_;
   std::optional<Notice> run_notice_;
+  std::optional<Notice> pin_notice_;
   std::optional<ShownLaunch> shown_;
   std::optional<ShownLaunch> pinned_;
+  std::optional<LaunchForm> form_to_pin_;
   std::optional<Stopwatch> busy_since_;
 
   LaunchRunner runner_;

@@ -2,16 +2,57 @@
 
 #include "app/shell/gui_context.hpp"
 #include "app/views/device_menu.hpp"
+#include "app/views/findings_list.hpp"
 #include "core/model/text.hpp"
+#include "core/recording/recording.hpp"
 
 namespace warpglass {
 namespace {
 
 /// Most launches end sooner, and saying "Running" for those would only flicker.
 constexpr double kShowRunningAfterMs = 300;
+/// In the order of `Lab`, and of the keys Ctrl+1 and on.
 constexpr std::array kLabNames{"Threads", "Editor", "Occupancy", "Devices", "Accesses"};
+constexpr std::array kRailOrder{Lab::Threads, Lab::Accesses, Lab::Editor, Lab::Occupancy, Lab::Devices};
+
+Lab first_lab_for(const LaunchForm& form) {
+  if (form.gallery != nullptr || (form.recording && form.recording->accesses)) return Lab::Accesses;
+  return form.file ? Lab::Editor : Lab::Threads;
+}
 
 }  // namespace
+
+Workbench::Workbench(Session& session, const std::filesystem::path& state_folder)
+    : session_(session), lab_(first_lab_for(session.form())), document_(session, state_folder) {}
+
+void Workbench::open_file(const std::filesystem::path& path) {
+  if (!is_recording(path)) {
+    editor_.open_file(path);
+    lab_ = Lab::Editor;
+  } else if (recordings_.open(path)) {
+    lab_ = first_lab_for(session_.form());
+  }
+}
+
+void Workbench::draw_provenance(Rect& row) {
+  const std::optional<ShownLaunch>& shown = session_.shown();
+  if (!shown) return;
+  const Theme& theme = ui_.theme();
+  const Trace& trace = shown->result->trace;
+  if (is_translated(trace)) badge(ui_, row, "Translated to CUDA", theme.advice);
+  if (session_.form().recording && !session_.busy()) {
+    const bool simulated = trace.provenance == Provenance::Simulated;
+    badge(ui_, row,
+          simulated ? "Recording, simulated on " + trace.device.id : "Recorded on " + trace.device.name,
+          theme.modelled);
+  } else if (session_.device() != nullptr && trace.device.id == session_.device()->id) {
+    provenance_badge(ui_, row, trace.provenance);
+  } else {
+    // The menu beside the badge names a device that has not drawn this picture.
+    badge(ui_, row, fmt::format("{} on {}", provenance_name(trace.provenance), trace.device.id),
+          theme.advice);
+  }
+}
 
 void Workbench::draw_top_bar(Rect bar) {
   const Theme& theme = ui_.theme();
@@ -27,20 +68,21 @@ void Workbench::draw_top_bar(Rect bar) {
   const std::optional<ShownLaunch>& shown = session_.shown();
   if (lab_ == Lab::Occupancy) provenance_badge(ui_, row, Provenance::Modelled);
   if (lab_ == Lab::Threads || lab_ == Lab::Editor || lab_ == Lab::Accesses) {
-    if (shown && is_translated(shown->result->trace)) badge(ui_, row, "Translated to CUDA", theme.advice);
-    const bool current =
-        shown && session_.device() != nullptr && shown->result->trace.device.id == session_.device()->id;
-    if (current) {
-      provenance_badge(ui_, row, shown->result->trace.provenance);
-    } else if (shown) {
-      // The menu beside the badge names a device that has not drawn this picture.
-      const Trace& trace = shown->result->trace;
-      badge(ui_, row, fmt::format("{} on {}", provenance_name(trace.provenance), trace.device.id),
-            theme.advice);
+    draw_provenance(row);
+    if (!session_.form().recording) {
+      const auto picked = device_menu(ui_, "device", row.cut_right(ui_.em(16), ui_.em(0.6F)),
+                                      session_.catalog(), session_.device(), WithProfiles::No);
+      if (picked) session_.select_device(*picked);
     }
-    const auto picked = device_menu(ui_, "device", row.cut_right(ui_.em(16), ui_.em(0.6F)),
-                                    session_.catalog(), session_.device(), WithProfiles::No);
-    if (picked) session_.select_device(*picked);
+    recordings_.draw_menu(ui_, row);
+    const std::string faults =
+        shown && lab_ != Lab::Accesses && shown->result->trace.accesses && !session_.shows_earlier_launch()
+            ? findings_summary(shown->result->findings, Severity::Warning)
+            : "";
+    if (!faults.empty() && button_at_right(ui_, "findings", row, faults, ButtonLook::Primary)) {
+      lab_ = Lab::Accesses;
+      accesses_.show(AccessTab::Findings);
+    }
   }
   if (session_.busy_ms() > kShowRunningAfterMs) {
     if (button_at_right(ui_, "cancel", row, "Cancel")) session_.cancel();
@@ -49,17 +91,44 @@ void Workbench::draw_top_bar(Rect bar) {
 }
 
 void Workbench::draw_rail(Rect rail) {
-  for (std::size_t i = 0; i < kLabNames.size(); ++i) {
-    const auto lab = static_cast<Lab>(i);
+  for (const Lab lab : kRailOrder) {
+    const auto i = static_cast<std::size_t>(lab);
     const Rect box = rail.cut_top(ui_.em(1.75F), ui_.em(0.2F));
     const bool by_key = ImGui::IsKeyChordPressed(int{ImGuiMod_Ctrl} | (ImGuiKey_1 + static_cast<int>(i)));
-    if (hit_area(ui_, "lab." + lowercase(kLabNames.at(i)), box) || by_key) lab_ = lab;
+    if (hit_area(ui_, "lab." + lowercase(kLabNames.at(i)), box) || by_key) {
+      lab_ = lab;
+      if (lab == Lab::Accesses) prepare_for_accesses(session_);
+    }
+    tooltip(ui_, fmt::format("Ctrl+{}", i + 1));
     const bool open = lab == lab_;
     if (open || ImGui::IsItemHovered())
       ui_.fill(box, open ? ui_.theme().accent.fill : ui_.theme().empty_cell, kRounding);
     ui_.text(box.inset(ui_.em(0.45F), 0), kLabNames.at(i),
              {.face = open ? Face::Bold : Face::Regular,
               .colour = open ? ui_.theme().accent.text : ui_.theme().muted_text});
+  }
+}
+
+void Workbench::draw_lab(Rect area) {
+  switch (lab_) {
+    case Lab::Threads:
+      threads_.draw(ui_, session_, area);
+      if (threads_.wants_editor()) lab_ = Lab::Editor;
+      break;
+    case Lab::Editor:
+      editor_.draw(ui_, session_, area);
+      if (auto& shown = session_.shown();
+          const auto finding = shown ? editor_.wanted_finding() : std::nullopt) {
+        accesses_.show_finding(shown.value(), *finding);
+        lab_ = Lab::Accesses;
+      }
+      break;
+    case Lab::Accesses:
+      accesses_.draw(ui_, session_, area);
+      if (accesses_.wants_editor()) lab_ = Lab::Editor;
+      break;
+    case Lab::Occupancy: occupancy_.draw(ui_, session_, area); break;
+    case Lab::Devices: devices_.draw(ui_, session_, area); break;
   }
 }
 
@@ -81,16 +150,9 @@ void Workbench::build_frame() {
   draw_top_bar(area.cut_top(ui_.em(2.1F)));
   area = area.inset(ui_.em(kCardGap));
   draw_rail(area.cut_left(ui_.em(5.1F), ui_.em(kCardGap)));
-  switch (lab_) {
-    case Lab::Threads:
-      threads_.draw(ui_, session_, area);
-      if (threads_.wants_editor()) lab_ = Lab::Editor;
-      break;
-    case Lab::Editor: editor_.draw(ui_, session_, area); break;
-    case Lab::Accesses: accesses_.draw(ui_, session_, area); break;
-    case Lab::Occupancy: occupancy_.draw(ui_, session_, area); break;
-    case Lab::Devices: devices_.draw(ui_, session_, area); break;
-  }
+  recordings_.draw_news(ui_, area);
+  draw_lab(area);
+  if (recordings_.draw_dialog(ui_)) lab_ = first_lab_for(session_.form());
   if (document_.is_waiting_for_pause()) ui_.keep_animating();
   ImGui::End();
   GuiContext::end_frame();

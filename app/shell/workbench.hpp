@@ -4,6 +4,7 @@
 #include "app/views/devices_page.hpp"
 #include "app/views/editor/editor_lab.hpp"
 #include "app/views/occupancy/occupancy_lab.hpp"
+#include "app/views/recording_files.hpp"
 #include "app/views/threads/threads_lab.hpp"
 
 namespace warpglass {
@@ -14,20 +15,15 @@ enum class Lab : std::uint8_t { Threads, Editor, Occupancy, Devices, Accesses };
 class Workbench {
  public:
   /// Needs a `GuiContext` that outlives it. Unsaved text and recent files are kept in `state_folder`.
-  Workbench(Session& session, const std::filesystem::path& state_folder)
-      : session_(session),
-        lab_(session.form().file ? Lab::Editor : Lab::Threads),
-        document_(session, state_folder) {}
+  Workbench(Session& session, const std::filesystem::path& state_folder);
 
   /// Builds one frame, at ImGui's display size.
   void build_frame();
 
   /// Whether the open file has changed on disk, so that a frame is due.
   bool poll_files() { return document_.update(); }
-  void open_file(const std::filesystem::path& path) {
-    editor_.open_file(path);
-    lab_ = Lab::Editor;
-  }
+  /// A source file or a recording. A failure is shown in the window.
+  void open_file(const std::filesystem::path& path);
 
   void open(Lab lab) { lab_ = lab; }
   EditorLab& editor() { return editor_; }
@@ -39,7 +35,9 @@ class Workbench {
 
  private:
   void draw_top_bar(Rect bar);
+  void draw_provenance(Rect& row);
   void draw_rail(Rect rail);
+  void draw_lab(Rect area);
 
   Session& session_;
   Ui ui_;
@@ -50,6 +48,7 @@ class Workbench {
   AccessesLab accesses_;
   OccupancyLab occupancy_;
   DevicesPage devices_;
+  RecordingFiles recordings_{session_};
 };
 
 }  // namespace warpglass

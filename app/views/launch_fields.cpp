@@ -32,4 +32,13 @@ void draw_shape_fields(Ui& ui, LaunchForm& form, const LaunchConfig& launch, std
   set_launch(form, launch, edited);
 }
 
+void draw_recorded_shape(Ui& ui, const LaunchConfig& launch, Rect& box) {
+  for (const auto& [title, extent] : {std::pair{"Grid", launch.grid}, {"Block", launch.block}}) {
+    Rect row = box.cut_top(ui.em(kControlHeight), ui.em(kFieldRowGap));
+    ui.text(row.cut_left(ui.em(kFieldNameWidth)), title, {.colour = ui.theme().muted_text});
+    ui.flow_text(row, extent_text(extent), {.face = Face::Bold});
+    ui.text(row, "as recorded", {.size = kSmallText, .colour = ui.theme().muted_text});
+  }
+}
+
 }  // namespace warpglass

@@ -16,4 +16,7 @@ bool extent_fields(Ui& ui, std::string_view title, Rect row, Dim3& extent, std::
 void draw_shape_fields(Ui& ui, LaunchForm& form, const LaunchConfig& launch, std::size_t axes, Rect& box,
                        std::string& error);
 
+/// The same two rows for a recording, whose launch cannot change.
+void draw_recorded_shape(Ui& ui, const LaunchConfig& launch, Rect& box);
+
 }  // namespace warpglass

@@ -13,7 +13,7 @@ bool draw_session_notice(Ui& ui, Session& session, Rect& box) {
                   .title = notice.title,
                   .body = notice.body,
                   .action = notice.fix_label};
-  if (notice.kind == Notice::Kind::RunFailed) content.action = "Run again";
+  if (notice.kind == Notice::Kind::RunFailed && !session.form().recording) content.action = "Run again";
   if (news) content.action = "Dismiss";
   if (!callout(ui, "notice.action", box, content)) return true;
 

@@ -108,17 +108,21 @@ bool checkbox(Ui& ui, std::string_view name, Rect& row, std::string_view label, 
   return clicked;
 }
 
-std::optional<std::size_t> menu(Ui& ui, std::string_view name, Rect box, std::string_view shown,
-                                std::span<const Option> options, std::string_view current_key) {
-  const std::string popup = std::string(name) + " menu";
-  if (hit_area(ui, name, box) && !options.empty()) ImGui::OpenPopup(popup.c_str());
+bool menu_button(Ui& ui, std::string_view name, Rect box, std::string_view shown) {
+  const bool clicked = hit_area(ui, name, box);
   show_hand();
   ui.fill(box, ImGui::IsItemHovered() ? ui.theme().well : ui.theme().card, kRounding);
   ui.outline(box, ui.theme().border, kRounding);
   Rect inside = box.inset(ui.em(0.4F), 0);
   draw_chevron(ui, inside.cut_right(ui.em(0.5F), ui.em(0.15F)).centre());
   ui.text(inside, shown, {.size = kLabelSize});
+  return clicked;
+}
 
+std::optional<std::size_t> menu(Ui& ui, std::string_view name, Rect box, std::string_view shown,
+                                std::span<const Option> options, std::string_view current_key) {
+  const std::string popup = std::string(name) + " menu";
+  if (menu_button(ui, name, box, shown) && !options.empty()) ImGui::OpenPopup(popup.c_str());
   if (!ImGui::IsPopupOpen(popup.c_str())) return {};
   float width = box.width() - ui.em(0.8F);
   for (const Option& option : options) width = std::max(width, button_width(ui, option.label));

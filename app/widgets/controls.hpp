@@ -44,6 +44,9 @@ struct Option {
   std::string label;
 };
 
+/// The closed face of a drop-down menu. True on a click.
+bool menu_button(Ui& ui, std::string_view name, Rect box, std::string_view shown);
+
 /// A drop-down menu showing `shown`. Returns the position of the option picked in this frame.
 std::optional<std::size_t> menu(Ui& ui, std::string_view name, Rect box, std::string_view shown,
                                 std::span<const Option> options, std::string_view current_key);

@@ -12,8 +12,8 @@ Rect card(const Ui& ui, Rect box) {
   return box.inset(ui.em(0.65F), ui.em(0.45F));
 }
 
-LabLayout lab_cards(const Ui& ui, Rect area) {
-  const Rect controls = area.cut_left(ui.em(18.6F), ui.em(kCardGap));
+LabLayout lab_cards(const Ui& ui, Rect area, float controls_width) {
+  const Rect controls = area.cut_left(ui.em(controls_width), ui.em(kCardGap));
   const Rect explanation = area.cut_bottom(ui.em(5.9F), ui.em(kCardGap));
   return {.controls = card(ui, controls), .picture = card(ui, area), .explanation = card(ui, explanation)};
 }

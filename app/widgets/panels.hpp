@@ -18,7 +18,7 @@ struct LabLayout {
   Rect picture;
   Rect explanation;
 };
-LabLayout lab_cards(const Ui& ui, Rect area);
+LabLayout lab_cards(const Ui& ui, Rect area, float controls_width = 18.6F);
 
 /// Cut off the right of `row`.
 void badge(Ui& ui, Rect& row, std::string_view label, Tone tone);

@@ -1,34 +1,266 @@
 #include "app/views/accesses/accesses_lab.hpp"
 
-#include "app/widgets/code_view.hpp"
+#include <fmt/ranges.h>
+
+#include "app/views/accesses/missing_log.hpp"
+#include "app/views/findings_list.hpp"
+#include "app/views/notice_box.hpp"
+#include "core/model/text.hpp"
 
 namespace warpglass {
+namespace {
 
-void AccessesLab::draw(Ui& ui, Session& session, Rect area) {
-  LabLayout cards = lab_cards(ui, area);
-  std::optional<ShownLaunch>& shown = session.shown();
-  if (!shown || !shown->result->trace.accesses) {
-    placeholder(ui, cards.picture, "This launch has no access log.");
+/// Wider than other labs' controls, for the figures beside the source.
+constexpr float kKernelPanelWidth = 21.6F;
+
+AccessTab tab_for(const Finding& finding) {
+  switch (finding.kind) {
+    case FindingKind::Uncoalesced: return AccessTab::Coalescing;
+    case FindingKind::BankConflict: return AccessTab::Banks;
+    case FindingKind::Divergence:
+    case FindingKind::DivergentBarrier:
+    case FindingKind::AssertionFailed:
+    case FindingKind::Timeout: return AccessTab::Divergence;
+    default: return AccessTab::Elements;
+  }
+}
+
+/// Of the lanes in the finding's event, one that it names if there is any.
+std::uint32_t lane_of_finding(const LogCursor& cursor, const Finding& finding, std::uint32_t event) {
+  const WarpEvent& step = cursor.log().events[event];
+  const std::uint64_t block = block_of_event(cursor.log(), event).number;
+  for (const ThreadName& name : finding.threads) {
+    const std::uint64_t local = linear_index(name.thread, cursor.launch().block);
+    if (linear_index(name.block, cursor.launch().grid) == block && local / kWarpSize == step.warp)
+      return static_cast<std::uint32_t>(local % kWarpSize);
+  }
+  return has_lane(step.lanes, cursor.lane()) ? cursor.lane() : first_lane(step.lanes);
+}
+
+/// Whether the tab's picture is of events like this one.
+bool is_pictured(AccessTab tab, const AccessLog& log, const WarpEvent& event) {
+  const SiteKind kind = log.sites[event.site].kind;
+  if (tab == AccessTab::Divergence) return kind == SiteKind::Branch && diverges(event);
+  if (!is_access(kind)) return false;
+  if (tab != AccessTab::Coalescing && tab != AccessTab::Banks) return true;
+  const WarpAccess access(log, event);
+  const MemorySpace space = tab == AccessTab::Banks ? MemorySpace::Shared : MemorySpace::Global;
+  if (access.done() != 0) return space_of(access.address(first_lane(access.done()))) == space;
+  return event.region < log.regions.size() && space_of(log.regions[event.region].start) == space;
+}
+
+void move_selection_by_warps(const LogCursor& cursor) {
+  if (!keys_are_commands()) return;
+  const int direction = static_cast<int>(ImGui::IsKeyPressed(ImGuiKey_DownArrow)) -
+                        static_cast<int>(ImGui::IsKeyPressed(ImGuiKey_UpArrow));
+  if (direction == 0) return;
+  const auto moved = [&](std::uint64_t from, std::uint64_t count) {
+    return direction < 0 ? std::max<std::uint64_t>(from, 1) - 1 : std::min(from + 1, count - 1);
+  };
+  if (ImGui::GetIO().KeyShift) {
+    cursor.select(moved(cursor.block_number(), volume(cursor.launch().grid)), cursor.local_id());
+  } else {
+    cursor.select(cursor.block_number(),
+                  moved(cursor.warp(), warps_per_block(cursor.launch().block)) * kWarpSize + cursor.lane());
+  }
+}
+
+void draw_coverage_caption(Ui& ui, const LogCursor& cursor, AccessTab tab, Rect row) {
+  const AccessLog& log = cursor.log();
+  std::string text = fmt::format("The trace covers {}.", coverage_text(log, cursor.launch()));
+  const bool whole = is_whole(log, cursor.launch());
+  if (!log.untraced.empty()) {
+    text += fmt::format(" It cannot see {}.", fmt::join(log.untraced, ", "));
+  } else if (tab == AccessTab::Elements) {
+    text += whole ? " Warps step in one possible order, not a measured one."
+                  : " Other elements may have been written too.";
+  } else if (tab != AccessTab::Findings) {
+    text += " Counts come from addresses, not hardware counters.";
+  }
+  const bool complete = whole && log.untraced.empty();
+  ui.text(row, text,
+          {.face = complete ? Face::Regular : Face::Bold,
+           .size = kSmallText,
+           .colour = complete ? ui.theme().muted_text : ui.theme().advice.text});
+}
+
+Explanation explain_findings(const LaunchResult& result) {
+  const std::string summary = findings_summary(result.findings);
+  Explanation explanation{.sentence =
+                              fmt::format("This run has {}.", summary.empty() ? "no findings" : summary)};
+  const EventCounts& total = result.counts.total;
+  if (const GlobalCounts global = all_global(total); global.requests > 0) {
+    explanation.formulas.push_back(fmt::format("global memory: {} in {}", counted(global.sectors, "sector"),
+                                               counted(global.requests, "request")));
+  }
+  if (const SharedCounts shared = all_shared(total); shared.requests > 0) {
+    explanation.formulas.push_back(fmt::format("shared memory: {} in {}",
+                                               counted(shared.wavefronts, "wavefront"),
+                                               counted(shared.requests, "request")));
+  }
+  explanation.formulas.push_back("branches: " + counted(result.counts.divergent_warps, "divergent warp"));
+  return explanation;
+}
+
+}  // namespace
+
+void prepare_for_accesses(Session& session) {
+  const std::optional<ShownLaunch>& shown = session.shown();
+  if (session.form().example == nullptr || (shown && shown->result->trace.accesses)) return;
+  session.edit(gallery_form(gallery().front()));
+  session.use_tracing_device();
+}
+
+void AccessesLab::show_finding(ShownLaunch& shown, std::size_t position) {
+  const Finding& finding = shown.result->findings.at(position);
+  if (!can_show_finding(*shown.result, finding)) {
+    tab_ = AccessTab::Findings;
     return;
   }
-  code_view(ui, "source", cards.controls, shown->result->trace.request.source.main.text);
-  Rect row = cards.picture.cut_top(ui.em(kControlHeight), ui.em(0.25F));
+  const LogCursor cursor(shown);
+  cursor.leave_step();
+  if (finding.event) {
+    cursor.go_to(*finding.event, lane_of_finding(cursor, finding, *finding.event));
+  } else if (!finding.threads.empty()) {
+    const ThreadName& name = finding.threads.front();
+    cursor.select(linear_index(name.block, cursor.launch().grid),
+                  linear_index(name.thread, cursor.launch().block));
+  }
+  // An access that was held back touched no element.
+  const bool held_back = finding.kind == FindingKind::OutOfBounds || finding.kind == FindingKind::Misaligned;
+  tab_ = tab_for(finding);
+  elements_.pick(cursor, held_back || tab_ != AccessTab::Elements ? std::nullopt : finding.address);
+  finding_ = position;
+  finding_result_ = shown.result;
+}
+
+void AccessesLab::go_to_line(const LogCursor& cursor, std::uint32_t line) {
+  const AccessLog& log = cursor.log();
+  const TracedBlock* block = cursor.block();
+  if (block == nullptr) return;
+  const auto on_line = [&](const WarpEvent& event) { return log.sites[event.site].line == line; };
+  const auto pictured = [&](const WarpEvent& event) {
+    return on_line(event) && is_pictured(tab_, log, event);
+  };
+  // From another line the first pass is wanted, and from this one the next.
+  const auto step = cursor.event();
+  const auto after = step && on_line(log.events[*step]) ? step : std::nullopt;
+  const auto find_in = [&](const StepScope& scope) {
+    const auto best = next_event_where(log, scope, after, pictured);
+    return best ? best : next_event_where(log, scope, after, on_line);
+  };
+  std::optional<std::uint32_t> found = find_in({*block, cursor.warp()});
+  if (!found) found = find_in({*block});
+  for (std::size_t i = 0; !found && i < log.blocks.size(); ++i) found = find_in({log.blocks[i]});
+  if (!found) return;
+  const LaneMask lanes = log.events[*found].lanes;
+  cursor.go_to(*found, has_lane(lanes, cursor.lane()) ? cursor.lane() : first_lane(lanes));
+  elements_.pick(cursor, {});
+  if (tab_ == AccessTab::Compare || tab_ == AccessTab::Findings) tab_ = AccessTab::Elements;
+}
+
+void AccessesLab::go_to_pictured_request(const LogCursor& cursor) {
+  const TracedBlock* block = cursor.block();
+  const auto step = cursor.event();
+  if (block == nullptr || (tab_ != AccessTab::Coalescing && tab_ != AccessTab::Banks)) return;
+  const auto pictured = [&](const WarpEvent& event) { return is_pictured(tab_, cursor.log(), event); };
+  if (step && pictured(cursor.log().events[*step])) return;
+  if (const auto found = next_event_where(cursor.log(), {*block, cursor.warp()}, step, pictured))
+    cursor.go_to(*found);
+}
+
+void AccessesLab::draw_message(Ui& ui, Session& session, Rect& box) {
+  std::optional<ShownLaunch>& shown = session.shown();
+  const Notice* notice = session.notice();
+  const bool notice_is_of_finding =
+      notice != nullptr && shown && session.failed_run() == shown->result && !session.shows_earlier_launch();
+  if (!notice_is_of_finding && draw_session_notice(ui, session, box)) return;
+  if (!shown || shown->result->findings.empty() || tab_ == AccessTab::Findings) return;
+  const bool was_shown = finding_result_.lock() == shown->result;
+  const std::size_t position = was_shown ? finding_ : 0;
+  const Finding& finding = shown->result->findings[position];
+  if (finding.severity == Severity::Note && !was_shown) return;
+  const bool is_note = finding.severity == Severity::Note;
+  const Callout content{
+      .tone = severity_tone(ui.theme(), finding.severity),
+      .title = finding_heading(finding),
+      .body = notice_is_of_finding && notice->finding == finding ? notice->body : finding.message,
+      .action = is_note ? "Dismiss" : "Show it"};
+  if (!callout(ui, "finding.action", box, content)) return;
+  is_note ? finding_result_.reset() : show_finding(*shown, position);
+}
+
+void AccessesLab::draw_tabs(Ui& ui, Session& session, const LogCursor& cursor, Rect row) {
   std::optional<ShownLaunch>& pinned = session.pinned();
-  if (button_at_right(ui, "pin", row, pinned ? "Unpin" : "Pin")) pinned = pinned ? std::nullopt : shown;
-  const std::vector<Option> tabs = access_tab_options();
+  if (button_at_right(ui, "pin", row, pinned ? "Unpin" : "Pin"))
+    pinned = pinned ? std::nullopt : session.shown();
+  tooltip(ui, "Keep this run, to compare the next one with it");
+  std::vector<Option> tabs = access_tab_options();
+  if (const std::size_t count = cursor.result()->findings.size(); count > 0)
+    tabs.back().label += fmt::format(" ({})", count);
   for (std::size_t i = 0; i < tabs.size(); ++i) {
     const auto tab = static_cast<AccessTab>(i);
-    if (button_at_left(ui, "tab." + tabs[i].key, row, tabs[i].label,
-                       tab == tab_ ? ButtonLook::Chosen : ButtonLook::Plain))
-      tab_ = tab;
+    if (!button_at_left(ui, "tab." + tabs[i].key, row, tabs[i].label,
+                        tab == tab_ ? ButtonLook::Chosen : ButtonLook::Plain))
+      continue;
+    tab_ = tab;
+    go_to_pictured_request(cursor);
   }
-  // The room of the stepping controls and of the line that says what the figures cover.
-  cards.picture.cut_bottom(ui.em(kControlHeight + 1.4F));
-  const bool comparable = pinned && pinned->result->trace.accesses;
-  const Explanation explanation =
-      pictures_.draw(ui, tab_, *shown, comparable ? &*pinned : nullptr, cards.picture);
+}
+
+void AccessesLab::draw_picture(Ui& ui, Session& session, ShownLaunch& shown, LabLayout cards) {
+  const LogCursor cursor(shown);
+  Rect& box = cards.picture;
+  draw_tabs(ui, session, cursor, box.cut_top(ui.em(kControlHeight), ui.em(0.25F)));
+  if (session.shows_earlier_launch()) {
+    ui.text(box.cut_top(ui.em(1.1F)), "Showing the last launch that ran.",
+            {.face = Face::Bold, .size = kSmallText, .colour = ui.theme().bad.text});
+  }
+  draw_coverage_caption(ui, cursor, tab_, box.cut_bottom(ui.em(1.1F), ui.em(0.1F)));
+  if (tab_ <= AccessTab::Divergence) {
+    if (cursor.block() == nullptr) {
+      draw_untraced_block(ui, session, cursor, cards);
+      return;
+    }
+    if (stepper_.draw(ui, cursor, box.cut_bottom(ui.em(kControlHeight), ui.em(0.3F))))
+      elements_.pick(cursor, {});
+  }
+  if (tab_ == AccessTab::Elements) {
+    elements_.draw(ui, cursor, box, cards.explanation);
+    return;
+  }
+  const std::optional<ShownLaunch>& pinned = session.pinned();
+  Explanation explanation;
+  if (tab_ == AccessTab::Findings) {
+    if (const auto clicked = draw_findings(ui, *shown.result, box)) show_finding(shown, *clicked);
+    explanation = explain_findings(*shown.result);
+  } else if (tab_ == AccessTab::Compare && session.is_pinning()) {
+    placeholder(ui, box, "Running the other kernel…");
+  } else {
+    explanation =
+        pictures_.draw(ui, tab_, shown, pinned && pinned->result->trace.accesses ? &*pinned : nullptr, box);
+  }
   const Rect heading = cards.explanation.cut_top(ui.em(kControlHeight), ui.em(0.1F));
   draw_explanation(ui, heading, cards.explanation, explanation);
+}
+
+void AccessesLab::draw(Ui& ui, Session& session, Rect area) {
+  LabLayout cards = lab_cards(ui, area, kKernelPanelWidth);
+  draw_message(ui, session, cards.controls);
+  const KernelPanel::Requests requests = panel_.draw(ui, session, cards.controls);
+  wants_editor_ = requests.editor;
+  if (requests.comparison) tab_ = AccessTab::Compare;
+  std::optional<ShownLaunch>& shown = session.shown();
+  if (!shown || !shown->result->trace.accesses) {
+    draw_missing_log(ui, session, cards);
+    return;
+  }
+  const LogCursor cursor(*shown);
+  move_selection_by_warps(cursor);
+  stepper_.reconcile(cursor);
+  if (requests.line) go_to_line(cursor, *requests.line);
+  draw_picture(ui, session, *shown, cards);
+  stepper_.reconcile(cursor);
 }
 
 }  // namespace warpglass

@@ -1,6 +1,9 @@
 #pragma once
 
+#include "app/views/accesses/elements_picture.hpp"
+#include "app/views/accesses/kernel_panel.hpp"
 #include "app/views/accesses/picture_tabs.hpp"
+#include "app/views/accesses/stepper.hpp"
 
 namespace warpglass {
 
@@ -8,11 +11,34 @@ namespace warpglass {
 class AccessesLab {
  public:
   void draw(Ui& ui, Session& session, Rect area);
+
+  /// Whether the user asked for the editor in the last frame.
+  bool wants_editor() const { return wants_editor_; }
   void show(AccessTab tab) { tab_ = tab; }
+  /// Goes to the thread, step and element of one of the result's findings, in the picture that suits it.
+  void show_finding(ShownLaunch& shown, std::size_t position);
+  Stepper& stepper() { return stepper_; }
+  ElementsPicture& elements() { return elements_; }
 
  private:
+  void draw_message(Ui& ui, Session& session, Rect& box);
+  void draw_tabs(Ui& ui, Session& session, const LogCursor& cursor, Rect row);
+  void draw_picture(Ui& ui, Session& session, ShownLaunch& shown, LabLayout cards);
+  void go_to_line(const LogCursor& cursor, std::uint32_t line);
+  void go_to_pictured_request(const LogCursor& cursor);
+
   AccessTab tab_ = AccessTab::Elements;
+  KernelPanel panel_;
+  Stepper stepper_;
+  ElementsPicture elements_;
   PictureTabs pictures_;
+  bool wants_editor_ = false;
+  /// The finding that was last shown, and the result that it belongs to.
+  std::size_t finding_ = 0;
+  std::weak_ptr<const LaunchResult> finding_result_;
 };
+
+/// Swaps an example that can have no access log for the gallery's first. A user's kernel stays.
+void prepare_for_accesses(Session& session);
 
 }  // namespace warpglass

@@ -1,8 +1,11 @@
 #include "app/views/editor/editor_lab.hpp"
 
+#include "app/session/copied_launch.hpp"
+#include "app/views/findings_list.hpp"
 #include "app/views/launch_fields.hpp"
 #include "app/views/notice_box.hpp"
 #include "app/views/threads/output_picture.hpp"
+#include "app/widgets/code_view.hpp"
 #include "app/widgets/controls.hpp"
 #include "core/model/text.hpp"
 
@@ -129,13 +132,36 @@ void EditorLab::draw_source(Ui& ui, const Session& session, Rect box) {
   }
 }
 
+void EditorLab::draw_result(Ui& ui, Session& session, Rect box) {
+  std::optional<ShownLaunch>& shown = session.shown();
+  if (const auto& failed = session.failed_run();
+      failed && session.shows_earlier_launch() && side_ != Side::Buffers) {
+    // What a kernel printed before it failed is the best clue to why.
+    Selection ignored;
+    if (side_ == Side::Output) draw_output(ui, "live", *failed, ignored, box);
+    if (side_ == Side::Findings) draw_findings(ui, *failed, box);
+    return;
+  }
+  if (!shown || !shown->result->trace.request.source.is_users) {
+    placeholder(ui, box, session.busy() ? "Compiling…" : "Nothing of this file has run yet.");
+    return;
+  }
+  if (session.shows_earlier_launch()) {
+    ui.text(box.cut_top(ui.em(1.1F)), "Showing the last launch that ran.",
+            {.face = Face::Bold, .size = kSmallText, .colour = ui.theme().bad.text});
+  }
+  if (side_ == Side::Buffers) buffers_.draw(ui, "live", *shown, box);
+  if (side_ == Side::Output) draw_output(ui, "live", *shown->result, shown->selection, box);
+  if (side_ == Side::Findings) wanted_finding_ = draw_findings(ui, *shown->result, box);
+}
+
 void EditorLab::draw_side(Ui& ui, Session& session, Rect box) {
   Rect row = box.cut_top(ui.em(kControlHeight), ui.em(0.2F));
-  if (button_at_right(ui, "run-again", row, "Run again")) {
-    open_.run();
+  if (!session.form().recording && button_at_right(ui, "run-again", row, "Run again")) {
+    if (session.form().gallery == nullptr) open_.run();
     session.run_again();
   }
-  constexpr std::array kSideNames{"Buffers", "Output", "PTX"};
+  constexpr std::array kSideNames{"Buffers", "Output", "PTX", "Findings"};
   for (std::size_t i = 0; i < kSideNames.size(); ++i) {
     const auto side = static_cast<Side>(i);
     if (button_at_left(ui, "side." + lowercase(kSideNames.at(i)), row, kSideNames.at(i),
@@ -144,10 +170,13 @@ void EditorLab::draw_side(Ui& ui, Session& session, Rect box) {
   }
 
   const KernelInfo& info = session.kernel_info();
-  std::optional<ShownLaunch>& shown = session.shown();
+  const bool is_own = is_users_file(session.form());
   const TextStyle note{.size = kSmallText, .colour = ui.theme().muted_text};
   if (side_ == Side::Ptx && info.ptx.empty()) {
-    placeholder(ui, box, "There is PTX once the kernel has compiled for a CUDA GPU or the simulator.");
+    placeholder(ui, box,
+                session.form().recording
+                    ? "A recording holds no PTX."
+                    : "There is PTX once the kernel has compiled for a CUDA GPU or the simulator.");
   } else if (side_ == Side::Ptx) {
     if (info.resources) {
       ui.text(box.cut_bottom(ui.em(1.15F)),
@@ -156,52 +185,79 @@ void EditorLab::draw_side(Ui& ui, Session& session, Rect box) {
                           byte_size_text(info.resources->static_shared_bytes)),
               note);
     }
-    ptx_.set_ptx(info.ptx, open_.document().name());
-    if (const auto line = ptx_.draw(ui, "ptx", box, editor_.cursor_line())) editor_.go_to_line(*line);
-  } else if (side_ == Side::Output && session.failed_run()) {
-    // What a kernel printed before it failed is the best clue to why.
-    Selection ignored;
-    draw_output(ui, "live", *session.failed_run(), ignored, box);
-  } else if (!shown || !shown->result->trace.request.source.is_users) {
-    placeholder(ui, box, session.busy() ? "Compiling…" : "Nothing of this file has run yet.");
+    ptx_.set_ptx(info.ptx, form_name(session.form()));
+    if (const auto line = ptx_.draw(ui, "ptx", box, is_own ? editor_.cursor_line() : 0); line && is_own)
+      editor_.go_to_line(*line);
   } else {
-    if (const Notice* notice = session.notice(); notice != nullptr && notice->kind != Notice::Kind::News) {
-      ui.text(box.cut_top(ui.em(1.1F)), "Showing the last launch that ran.",
-              {.face = Face::Bold, .size = kSmallText, .colour = ui.theme().bad.text});
-    }
-    side_ == Side::Buffers ? buffers_.draw(ui, "live", *shown, box)
-                           : draw_output(ui, "live", *shown->result, shown->selection, box);
+    draw_result(ui, session, box);
   }
   editor_.set_highlighted_line(side_ == Side::Ptx ? std::optional(editor_.cursor_line()) : std::nullopt);
 }
 
 void EditorLab::draw_launch(Ui& ui, Session& session, Rect box) {
   LaunchForm form = session.form();
+  if (form.recording) draw_recorded_shape(ui, form.launch, box);
   if (!form.file) return;
   draw_shape_fields(ui, form, session.launch_config(), kAxes.size(), box, typing_error_);
   arguments_.draw(ui, *form.file, effective_file(form, session.kernel_info()), session.kernel_info(), box);
   session.edit(std::move(form));
 }
 
-void EditorLab::draw(Ui& ui, Session& session, Rect area) {
-  if (!session.form().file && open_.problem().empty()) open_.run();
-  Rect source = card(ui, area.cut_left(0.53F * area.width(), ui.em(kCardGap)));
-  const Rect launch = card(ui, area.cut_bottom(ui.em(10.9F), ui.em(kCardGap)));
-  const Rect side = card(ui, area);
+void EditorLab::draw_borrowed_source(Ui& ui, Session& session, Rect box) {
+  // A copy, since the buttons replace the session's.
+  const LaunchForm form = session.form();
+  Rect row = box.cut_top(ui.em(kControlHeight), ui.em(0.3F));
+  if (button_at_right(ui, "back-to-file", row, "Back to " + open_.document().name())) open_.run();
+  if (copyable_source(form) != nullptr &&
+      button_at_right(ui, "edit-copy", row, form.recording ? "Run and edit a copy" : "Edit a copy",
+                      ButtonLook::Primary)) {
+    try {
+      open_.start_copy();
+    } catch (const Error& problem) {
+      file_problem_ = problem.what();
+    }
+  }
+  ui.text(row, form_name(form), {.face = Face::Bold, .size = 1.05F});
+  ui.text(box.cut_top(ui.em(1.1F), ui.em(0.3F)),
+          form.recording ? "This is a recording. None of its code has run here."
+                         : "This is an example. Your own file is kept as it was.",
+          {.size = kSmallText, .colour = ui.theme().muted_text});
+  if (!file_problem_.empty() && callout(ui, "file-problem", box,
+                                        {.tone = ui.theme().bad,
+                                         .title = "Trouble with a file",
+                                         .body = file_problem_,
+                                         .action = "Dismiss"}))
+    file_problem_.clear();
+  draw_session_notice(ui, session, box);
+  code_view(ui, "borrowed source", box,
+            (form.file ? form.file->source : form.recording->request.source).main.text);
+}
 
-  draw_toolbar(ui, source.cut_top(ui.em(kControlHeight), ui.em(0.3F)));
-  draw_document_news(ui, source);
+void EditorLab::draw_document(Ui& ui, Session& session, Rect box) {
+  draw_toolbar(ui, box.cut_top(ui.em(kControlHeight), ui.em(0.3F)));
+  draw_document_news(ui, box);
   if (!typing_error_.empty()) {
-    if (callout(ui, "notice.action", source,
+    if (callout(ui, "notice.action", box,
                 {.tone = ui.theme().bad,
                  .title = "That is not a size",
                  .body = typing_error_,
                  .action = "Dismiss"}))
       typing_error_.clear();
   } else {
-    draw_session_notice(ui, session, source);
+    draw_session_notice(ui, session, box);
   }
-  draw_source(ui, session, source);
+  draw_source(ui, session, box);
+}
+
+void EditorLab::draw(Ui& ui, Session& session, Rect area) {
+  wanted_finding_.reset();
+  if (session.form().example != nullptr && open_.problem().empty()) open_.run();
+  const Rect source = card(ui, area.cut_left(0.53F * area.width(), ui.em(kCardGap)));
+  const Rect launch = card(ui, area.cut_bottom(ui.em(10.9F), ui.em(kCardGap)));
+  const Rect side = card(ui, area);
+
+  const bool is_borrowed = session.form().gallery != nullptr || session.form().recording;
+  is_borrowed ? draw_borrowed_source(ui, session, source) : draw_document(ui, session, source);
   draw_side(ui, session, side);
   draw_launch(ui, session, launch);
   dialog_.draw(ui);

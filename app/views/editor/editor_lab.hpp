@@ -12,16 +12,21 @@ namespace warpglass {
 /// The user's source beside what it does: its buffers, its output or its PTX, and its launch.
 class EditorLab {
  public:
-  enum class Side : std::uint8_t { Buffers, Output, Ptx };
+  enum class Side : std::uint8_t { Buffers, Output, Ptx, Findings };
 
   explicit EditorLab(OpenDocument& open) : open_(open) {}
 
   void draw(Ui& ui, Session& session, Rect area);
+  /// The position of the finding that the user asked to be shown in the last frame.
+  std::optional<std::size_t> wanted_finding() const { return wanted_finding_; }
   void show(Side side) { side_ = side; }
   /// For a file dropped on the window. A failure is shown in the lab.
   void open_file(const std::filesystem::path& path);
 
  private:
+  void draw_document(Ui& ui, Session& session, Rect box);
+  void draw_borrowed_source(Ui& ui, Session& session, Rect box);
+  void draw_result(Ui& ui, Session& session, Rect box);
   void draw_toolbar(Ui& ui, Rect row);
   void draw_document_news(Ui& ui, Rect& box);
   void draw_source(Ui& ui, const Session& session, Rect box);
@@ -38,6 +43,7 @@ class EditorLab {
   BufferPicture buffers_;
   ArgumentForm arguments_;
   Side side_ = Side::Buffers;
+  std::optional<std::size_t> wanted_finding_;
   std::string file_problem_;
   std::string typing_error_;
 };

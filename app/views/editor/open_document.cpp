@@ -1,5 +1,7 @@
 #include "app/views/editor/open_document.hpp"
 
+#include "app/session/copied_launch.hpp"
+#include "core/recording/recording.hpp"
 #include "core/source/scanned_source.hpp"
 #include "core/source/source_loader.hpp"
 
@@ -28,21 +30,26 @@ OpenDocument::OpenDocument(Session& session, const std::filesystem::path& state_
       state_folder_(state_folder),
       document_(starter_document(Api::Cuda, state_folder)),
       recent_(state_folder) {
-  if (session.form().file) {
+  if (is_users_file(session.form())) {
     document_ = Document::open(session.form().path, state_folder);
     recent_.add(session.form().path);
-    is_new_to_session_ = false;
+    own_form_ = session.form();
   }
 }
 
-void OpenDocument::replace(Document document) {
+void OpenDocument::replace(Document document, std::optional<LaunchForm> form) {
   document_ = std::move(document);
   ++generation_;
-  is_new_to_session_ = true;
-  run();
+  copied_headers_ = form && form->file ? form->file->source.headers : std::vector<SourceFile>();
+  own_form_ = std::move(form);
+  run_own_form();
 }
 
 void OpenDocument::open(const std::filesystem::path& path) {
+  if (is_recording(path)) {
+    session_.edit(recording_form(path));
+    return;
+  }
   std::error_code absent;
   // Opening it anew would hide its unsaved text, which this window still holds.
   if (document_.path() && std::filesystem::equivalent(*document_.path(), path, absent)) {
@@ -59,6 +66,19 @@ void OpenDocument::start_new(Api language) {
   replace(starter_document(language, state_folder_));
 }
 
+void OpenDocument::start_copy() {
+  if (copyable_source(session_.form()) == nullptr) return;
+  if (document_.modified() && !document_.recovery_problem().empty())
+    throw Error("Save {} first: no copy of its unsaved text could be kept.", document_.name());
+  LaunchForm form{.file = copied_launch(session_.form()), .data = session_.form().data};
+  const SourceFile& main = form.file.value().source.main;
+  // A recording comes from anyone, so its name must not lead to a folder.
+  const std::string name = std::filesystem::path(main.name).filename().string();
+  const std::string text = main.text;
+  document_ = Document::untitled("", "", {});
+  replace(Document::untitled(name, text, state_folder_), std::move(form));
+}
+
 void OpenDocument::save_as(const std::filesystem::path& path) {
   document_.save_as(path);
   recent_.add(path);
@@ -66,11 +86,20 @@ void OpenDocument::save_as(const std::filesystem::path& path) {
 }
 
 void OpenDocument::run() {
+  remember_form();
+  run_own_form();
+}
+
+void OpenDocument::remember_form() {
+  if (own_form_ && is_users_file(session_.form()) && *own_form_ != session_.form())
+    own_form_ = session_.form();
+}
+
+void OpenDocument::run_own_form() {
   since_edit_.reset();
   problem_.clear();
-  const bool continues = !std::exchange(is_new_to_session_, false) && session_.form().file;
-  LaunchForm form =
-      continues ? session_.form() : LaunchForm{.timeout_seconds = session_.form().timeout_seconds};
+  const bool continues = own_form_.has_value();
+  LaunchForm form = own_form_.value_or(LaunchForm{.timeout_seconds = session_.form().timeout_seconds});
   FileLaunch file = form.file.value_or(FileLaunch{.forgiving = true});
   form.path = document_.path().value_or(document_.name());
   try {
@@ -79,17 +108,25 @@ void OpenDocument::run() {
     problem_ = failure.what();
     return;
   }
+  for (const SourceFile& header : copied_headers_) {
+    if (std::ranges::count(file.source.headers, header.name, &SourceFile::name) == 0)
+      file.source.headers.push_back(header);
+  }
   // After a rename, the choice goes back to the first kernel.
   if (!file.kernel.empty() && !defines_kernel(file.source, file.kernel)) file.kernel.clear();
   if (!continues) file.data_folder = form.path.parent_path();
   form.file = std::move(file);
+  own_form_ = form;
   session_.edit(std::move(form));
 }
 
 bool OpenDocument::update() {
   const bool reloaded = document_.poll();
   const bool paused = since_edit_ && since_edit_->elapsed_ms() >= kTypingPauseMs;
-  if (paused || (reloaded && session_.form().file)) run();
+  remember_form();
+  // An example or a recording that has taken the document's place keeps it.
+  if ((paused || reloaded) && is_users_file(session_.form())) run();
+  if (paused) since_edit_.reset();
   return reloaded || paused;
 }
 

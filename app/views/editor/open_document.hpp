@@ -19,6 +19,9 @@ class OpenDocument {
   /// Throws, leaving the present document, if the file cannot be read.
   void open(const std::filesystem::path& path);
   void start_new(Api language);
+  /// An untitled copy of the session's example or recording, with its launch, which then runs. Throws rather
+  /// than drop unsaved text of which no copy could be kept.
+  void start_copy();
   void save_as(const std::filesystem::path& path);
 
   /// Makes this document the session's launch, keeping what the user stated for it.
@@ -33,14 +36,20 @@ class OpenDocument {
   const std::string& problem() const { return problem_; }
 
  private:
-  void replace(Document document);
+  void replace(Document document, std::optional<LaunchForm> form = {});
+
+  void remember_form();
+  void run_own_form();
 
   Session& session_;
   std::filesystem::path state_folder_;
   Document document_;
   RecentFiles recent_;
   std::uint64_t generation_ = 0;
-  bool is_new_to_session_ = true;
+  /// This document's launch, kept while the session shows an example or a recording. Empty before it has run.
+  std::optional<LaunchForm> own_form_;
+  /// Of a copied source, whose headers are in no folder.
+  std::vector<SourceFile> copied_headers_;
   std::optional<Stopwatch> since_edit_;
   std::string problem_;
 };

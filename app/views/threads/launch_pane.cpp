@@ -62,7 +62,8 @@ bool has_picture(const Trace& trace, PictureKind kind) {
   const bool is_users = trace.request.source.is_users;
   if (kind == PictureKind::Buffers || kind == PictureKind::Output) return is_users;
   // The simulator's order of blocks says nothing about a user's kernel.
-  return trace.thread_log && (is_users ? kind != PictureKind::Timeline : trace.request.records_threads);
+  return trace.thread_log && (is_users ? kind != PictureKind::Timeline || trace.thread_log->has_times
+                                       : trace.request.records_threads);
 }
 
 PictureKind picture_or_first(const Trace& trace, PictureKind wanted) {

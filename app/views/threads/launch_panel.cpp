@@ -22,6 +22,12 @@ void draw_counts(Ui& ui, const ShownLaunch& shown, Rect row) {
   statistics(ui, row, figures);
 }
 
+void draw_recorded_fields(Ui& ui, const LaunchConfig& launch, Rect box) {
+  ui.text(box.cut_top(ui.em(kControlHeight), ui.em(kFieldRowGap)), "Launch",
+          {.face = Face::Bold, .size = 1.05F});
+  draw_recorded_shape(ui, launch, box);
+}
+
 std::vector<Option> example_options() {
   std::vector<Option> options;
   for (const Example& example : examples())
@@ -94,7 +100,7 @@ void LaunchPanel::draw_foot(Ui& ui, Session& session, Rect box) {
     const Callout content{.tone = advice.is_warning ? ui.theme().advice : ui.theme().good,
                           .title = advice.title,
                           .body = advice.body,
-                          .action = advice.action};
+                          .action = as_shown.recording ? "" : advice.action};
     if (callout(ui, "advice.action", box, content) && !session.busy()) session.edit(advice.after_action);
   }
 }
@@ -107,11 +113,14 @@ bool LaunchPanel::draw(Ui& ui, Session& session, Rect box) {
   const Rect copy_row = box.cut_bottom(ui.em(kControlHeight + 0.1F));
   const Rect fields = box.cut_bottom(ui.em(4 * (kControlHeight + kFieldRowGap) + 0.15F), ui.em(0.1F));
   Rect heading = box.cut_top(ui.em(kControlHeight), ui.em(kFieldRowGap));
-  const Rect source_menu = heading.cut_left(ui.em(form.file ? 12 : 6.6F));
+  const Rect source_menu = heading.cut_left(ui.em(form.example == nullptr ? 12 : 6.6F));
 
   bool wants_editor = false;
   LaunchRequest request;
-  if (form.file) {
+  if (form.recording) {
+    request = form.recording->request;
+    code_view(ui, "recorded source", box, request.source.main.text);
+  } else if (form.file) {
     const KernelInfo& info = session.kernel_info();
     wants_editor = button_at_right(ui, "edit-source", heading, "Edit");
     arguments_.draw(ui, *form.file, effective_file(form, info), info, box);
@@ -122,12 +131,12 @@ bool LaunchPanel::draw(Ui& ui, Session& session, Rect box) {
                               launch);
     draw_code(ui, request.source, heading, box);
   }
-  draw_fields(ui, form, launch, fields);
+  form.recording ? draw_recorded_fields(ui, launch, fields) : draw_fields(ui, form, launch, fields);
   draw_copy_row(ui, request, copy_row);
 
-  const std::string current = form.file ? form.file->source.main.name : std::string(form.example->name);
-  if (const auto picked =
-          menu(ui, "example", source_menu, current, example_options(), form.file ? "own" : current)) {
+  const std::string current = form_name(form);
+  if (const auto picked = menu(ui, "example", source_menu, current, example_options(),
+                               is_users_file(form) ? "own" : current)) {
     typing_error_.clear();
     wants_editor = *picked == examples().size();
     if (!wants_editor) form = default_form(examples()[*picked]);

@@ -40,7 +40,7 @@ void ThreadsLab::draw_tabs(Ui& ui, Session& session, Rect row) {
     pinned_has_focus_ = false;
   }
   tooltip(ui, "Keep this launch on screen, to compare the next one with it");
-  if (button_at_right(ui, "run-again", row, "Run again")) session.run_again();
+  if (!session.form().recording && button_at_right(ui, "run-again", row, "Run again")) session.run_again();
 
   const auto offered = [&](PictureKind kind) {
     return (shown && has_picture(shown->result->trace, kind)) ||
@@ -139,7 +139,7 @@ void ThreadsLab::draw(Ui& ui, Session& session, Rect area) {
                            (pinned && has_picture(pinned->result->trace, PictureKind::Grid));
   if (has_threads && (kind_ == PictureKind::Grid || kind_ == PictureKind::Volume))
     draw_toolbar(ui, focused, focused_pane, box.cut_top(ui.em(kControlHeight), ui.em(0.15F)));
-  if (const Notice* notice = session.notice(); notice != nullptr && notice->kind != Notice::Kind::News) {
+  if (session.shows_earlier_launch()) {
     const Trace& trace = shown->result->trace;
     ui.text(box.cut_top(ui.em(1.1F)),
             fmt::format("Showing the last launch that ran: {}, on {}.", shape_text(trace.request.launch),

@@ -1,0 +1,56 @@
+#include "app/session/copied_launch.hpp"
+
+#include <fmt/ranges.h>
+
+namespace warpglass {
+namespace {
+
+std::string listed_numbers(const DataType& type, const Bytes& bytes) {
+  std::vector<std::string> numbers(bytes.size() / std::max(type.size, 1U) * type.fields.size());
+  for (std::size_t i = 0; i < numbers.size(); ++i) numbers[i] = element_text(type, bytes, i);
+  return fmt::format("{}", fmt::join(numbers, ","));
+}
+
+/// What `parse_argument` reads. Empty if the recording does not tell.
+std::string argument_text(const Argument& argument) {
+  const Parameter& parameter = argument.parameter;
+  const Fill fill = argument.fill.value_or(Fill::Given);
+  const std::string fill_name =
+      std::array{"random", "zeros", "ones", "iota", ""}.at(static_cast<std::size_t>(fill));
+  switch (parameter.kind) {
+    case ArgumentKind::Value: return listed_numbers(parameter.type, argument.bytes);
+    case ArgumentKind::Variable:
+      return fill == Fill::Given ? listed_numbers(parameter.type, argument.bytes) : fill_name;
+    case ArgumentKind::Local: return std::to_string(element_count(argument.shape));
+    case ArgumentKind::Buffer: break;
+  }
+  const auto [rows, columns] = argument.shape;
+  const std::string shape = rows > 1 ? fmt::format("{}x{}", rows, columns) : std::to_string(columns);
+  return fill == Fill::Given ? shape : fmt::format("{}:{}", shape, fill_name);
+}
+
+}  // namespace
+
+const ProgramSource* copyable_source(const LaunchForm& form) {
+  if (form.gallery != nullptr && form.file) return &form.file->source;
+  return form.recording && form.recording->request.source.is_users ? &form.recording->request.source
+                                                                   : nullptr;
+}
+
+FileLaunch copied_launch(const LaunchForm& form) {
+  if (form.file) return *form.file;
+  const LaunchRequest& request = form.recording->request;
+  FileLaunch file{.source = request.source,
+                  .kernel = request.kernel,
+                  .grid = request.launch.grid,
+                  .block = request.launch.block,
+                  .forgiving = true};
+  if (language_of(request.source) == Api::Cuda) file.shared_bytes = request.launch.shared_bytes;
+  for (const Argument& argument : request.arguments) {
+    if (std::string text = argument_text(argument); !text.empty())
+      file.arguments[argument.parameter.name] = std::move(text);
+  }
+  return file;
+}
+
+}  // namespace warpglass

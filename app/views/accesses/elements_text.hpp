@@ -1,0 +1,19 @@
+#pragma once
+
+#include "app/views/accesses/log_cursor.hpp"
+#include "app/widgets/panels.hpp"
+
+namespace warpglass {
+
+/// What `who` reads and writes in the whole run.
+Explanation explain_footprint(std::string_view who, std::span<const TracedArray> arrays,
+                              std::span<const ArrayFootprint> footprint);
+
+/// What the selected thread and its warp do in `event`.
+Explanation explain_event(const LogCursor& cursor, std::span<const TracedArray> arrays, std::uint32_t event);
+
+/// "0.25 by thread 5 of block 1, line 7": one access to the cell at `offset`.
+std::string touch_text(const LogCursor& cursor, const TracedArray& array, std::uint32_t offset,
+                       LaneEvent touch);
+
+}  // namespace warpglass

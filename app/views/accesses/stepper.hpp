@@ -1,0 +1,42 @@
+#pragma once
+
+#include "app/views/accesses/log_cursor.hpp"
+#include "app/widgets/ui.hpp"
+#include "core/analysis/stepping.hpp"
+
+namespace warpglass {
+
+/// Moves the step through the selected warp's or block's events, by buttons, keys, a slider and the clock.
+class Stepper {
+ public:
+  /// Brings the step and the selection together: whichever has moved since the last call leads.
+  void reconcile(const LogCursor& cursor);
+  /// The selected block must be traced. True if the step moved.
+  bool draw(Ui& ui, const LogCursor& cursor, Rect row);
+
+  void set_unit(StepUnit unit) { unit_ = unit; }
+  std::span<const std::uint32_t> stops(const LogCursor& cursor);
+
+ private:
+  enum class Reach : std::uint8_t { Warp, Block };
+  struct StopsKey {
+    StepScope scope;
+    StepUnit unit = StepUnit::Access;
+
+    bool operator==(const StopsKey&) const = default;
+  };
+
+  void play(Ui& ui, const LogCursor& cursor);
+
+  StepUnit unit_ = StepUnit::Access;
+  Reach reach_ = Reach::Warp;
+  /// By ImGui's clock. Empty while paused.
+  std::optional<double> next_step_at_;
+
+  std::weak_ptr<const LaunchResult> result_;
+  std::optional<std::uint32_t> reconciled_event_;
+  std::optional<StopsKey> stops_key_;
+  std::vector<std::uint32_t> stops_;
+};
+
+}  // namespace warpglass

@@ -1,0 +1,79 @@
+#include "app/views/recording_files.hpp"
+
+#include "app/widgets/controls.hpp"
+#include "app/widgets/panels.hpp"
+#include "core/recording/recording.hpp"
+
+namespace warpglass {
+
+bool RecordingFiles::open(const std::filesystem::path& path) {
+  try {
+    session_.edit(recording_form(path));
+    news_.reset();
+    return true;
+  } catch (const Error& problem) {
+    news_ = {.is_bad = true, .title = "That recording cannot be opened", .body = problem.what()};
+    return false;
+  }
+}
+
+void RecordingFiles::ask_to_open() {
+  purpose_ = FilePurpose::Open;
+  dialog_.show({.purpose = purpose_,
+                .title = "Open a recording",
+                .folder = folder_,
+                .extensions = {std::string(kRecordingExtension)},
+                .accept = [this](const std::filesystem::path& path) {
+                  session_.edit(recording_form(path));
+                  folder_ = path.parent_path();
+                }});
+}
+
+void RecordingFiles::ask_to_save() {
+  const std::optional<ShownLaunch>& shown = session_.shown();
+  if (!shown || !can_record(shown->result->trace)) {
+    news_ = {.is_bad = true, .title = "There is nothing to record", .body = "No launch has run yet."};
+    return;
+  }
+  purpose_ = FilePurpose::Save;
+  const std::filesystem::path source = shown->result->trace.request.source.main.name;
+  // The launch is the one on screen now, whatever finishes while the dialog is open.
+  dialog_.show({.purpose = purpose_,
+                .title = "Save a recording",
+                .folder = folder_,
+                .suggested_name = source.stem().string().append(kRecordingExtension),
+                .extensions = {std::string(kRecordingExtension)},
+                .accept = [this, launch = *shown](const std::filesystem::path& path) {
+                  save_recording(path, launch.result->trace, launch.data);
+                  folder_ = path.parent_path();
+                  news_ = {.title = "The recording is saved", .body = path.string()};
+                }});
+}
+
+void RecordingFiles::draw_menu(Ui& ui, Rect& row) {
+  const std::vector<Option> actions{{"open", "Open a recording…"}, {"save", "Save this run…"}};
+  if (const auto picked =
+          menu(ui, "recording", row.cut_right(ui.em(5.4F), ui.em(0.6F)), "Recording", actions, "")) {
+    news_.reset();
+    *picked == 0 ? ask_to_open() : ask_to_save();
+  }
+}
+
+void RecordingFiles::draw_news(Ui& ui, Rect& area) {
+  if (news_ && callout(ui, "recording.dismiss", area,
+                       {.tone = news_->is_bad ? ui.theme().bad : ui.theme().good,
+                        .title = news_->title,
+                        .body = news_->body,
+                        .action = "Dismiss"}))
+    news_.reset();
+}
+
+bool RecordingFiles::draw_dialog(Ui& ui) {
+  // The editor has a dialog of the same name.
+  ImGui::PushID("recordings");
+  const bool accepted = dialog_.draw(ui);
+  ImGui::PopID();
+  return accepted && purpose_ == FilePurpose::Open;
+}
+
+}  // namespace warpglass

@@ -1,0 +1,112 @@
+#include "core/analysis/traced_arrays.hpp"
+
+#include <fmt/format.h>
+
+#include <bit>
+#include <cmath>
+#include <ranges>
+
+namespace warpglass {
+namespace {
+
+/// Rows of a longer and thinner picture than this could not be told apart.
+constexpr std::uint64_t kMostElongation = 1024;
+
+const Field* field_holding(const DataType& type, std::uint32_t offset) {
+  const auto field = std::ranges::find_if(type.fields, [&](const Field& candidate) {
+    return offset >= candidate.offset && offset - candidate.offset < element_size(candidate.type);
+  });
+  return field == type.fields.end() ? nullptr : &*field;
+}
+
+std::string hexadecimal_text(std::span<const std::byte> bytes) {
+  std::string text = "bits 0x";
+  for (const std::byte byte : bytes | std::views::reverse)
+    text += fmt::format("{:02x}", std::to_integer<int>(byte));
+  return text;
+}
+
+}  // namespace
+
+std::uint32_t TracedArray::cell_bytes() const {
+  std::size_t least = sizeof(std::uint64_t);
+  for (const Field& field : type.fields) least = std::min(least, element_size(field.type));
+  return static_cast<std::uint32_t>(least);
+}
+
+bool TracedArray::wraps() const {
+  const std::uint64_t across = std::uint64_t{row_length} * type.size / cell_bytes();
+  if (across == 0 || across > cell_count()) return true;
+  const std::uint64_t down = cell_count() / across;
+  return std::max(across, down) > kMostElongation * std::min(across, down);
+}
+
+std::uint32_t TracedArray::columns() const {
+  if (!wraps()) return row_length * type.size / cell_bytes();
+  // About four times as wide as tall, and never narrower than a warp.
+  const std::uint32_t wide = std::bit_floor(static_cast<std::uint32_t>(std::sqrt(8.0 * cell_count())));
+  return std::clamp(cell_count(), 1U, std::max(wide, kWarpSize));
+}
+
+std::vector<TracedArray> traced_arrays(const Trace& trace) {
+  std::vector<TracedArray> arrays;
+  if (!trace.accesses) return arrays;
+  const AccessLog& log = *trace.accesses;
+  std::vector<std::optional<ElementType>> narrowest(log.regions.size());
+  for (const WarpEvent& event : log.events) {
+    const Site& site = log.sites[event.site];
+    if (!is_access(site.kind) || event.region >= narrowest.size()) continue;
+    std::optional<ElementType>& type = narrowest[event.region];
+    if (!type || element_size(site.type) < element_size(*type) ||
+        (element_size(site.type) == element_size(*type) && is_floating(site.type)))
+      type = site.type;
+  }
+  for (std::size_t i = 0; i < log.regions.size(); ++i) {
+    TracedArray& array = arrays.emplace_back(
+        TracedArray{.region = log.regions[i], .type = narrowest[i].value_or(ElementType::UInt32)});
+    const Buffer* buffer = array.is_shared() ? nullptr : find_buffer(trace, array.region.name);
+    if (buffer == nullptr || buffer->type.size == 0) continue;
+    array.type = buffer->type;
+    array.type_is_known = true;
+    if (buffer->shape.rows > 1) array.row_length = buffer->shape.columns;
+  }
+  return arrays;
+}
+
+std::string name_at(const TracedArray& array, std::int64_t offset) {
+  const std::int64_t size = array.type.size;
+  const auto within = static_cast<std::uint32_t>((offset % size + size) % size);
+  std::int64_t element = (offset - within) / size;
+  std::string indices;
+  for (std::size_t axis = array.extents.size(); axis > 1 && element >= 0; --axis) {
+    indices.insert(0, fmt::format("[{}]", element % array.extents[axis - 1]));
+    element /= array.extents[axis - 1];
+  }
+  std::string name = fmt::format("{}[{}]{}", array.region.name, element, indices);
+  if (element < 0 && array.extents.size() > 1) {
+    name = array.region.name;
+    for (std::size_t axis = 1; axis < array.extents.size(); ++axis) name += "[0]";
+    name += fmt::format("[{}]", element);
+  }
+  const Field* field = field_holding(array.type, within);
+  if (field != nullptr && !field->name.empty()) name += "." + field->name;
+  const std::uint32_t beyond = within - (field != nullptr ? field->offset : 0);
+  return beyond == 0 ? name : fmt::format("{} + {} B", name, beyond);
+}
+
+std::string moved_value_text(const TracedArray& array, std::uint32_t offset, std::uint32_t start,
+                             std::span<const std::byte> bytes) {
+  const std::uint32_t within = offset % array.type.size;
+  const Field* field = field_holding(array.type, within);
+  if (field == nullptr) return hexadecimal_text(bytes);
+  const std::uint32_t first = offset - within + field->offset;
+  const std::size_t size = element_size(field->type);
+  if (first < start || first - start + size > bytes.size()) return hexadecimal_text(bytes);
+  const std::span<const std::byte> number = bytes.subspan(first - start, size);
+  // With its top byte clear it would be a tiny floating-point number, which nobody stores.
+  const bool may_be_float =
+      !array.type_is_known && !is_floating(field->type) && size > 1 && number.back() != std::byte{0};
+  return may_be_float ? hexadecimal_text(number) : element_text(field->type, number, 0);
+}
+
+}  // namespace warpglass
