@@ -23,7 +23,7 @@ std::string_view accepted_forms(const Parameter& parameter) {
   switch (parameter.kind) {
     case ArgumentKind::Value: return "A number, or for a vector one for each component, with commas.";
     case ArgumentKind::Buffer:
-      return "A size and a fill, such as 400, 64x32:zeros, 400:ones or 400:iota; or @data.csv or @data.npy.";
+      return "A size and a fill, such as 400, 64x32:zeros, 400:iota or 400:unset; or @data.csv or @data.npy.";
     case ArgumentKind::Local: return "The number of elements.";
     case ArgumentKind::Variable: break;
   }

@@ -74,8 +74,10 @@ class Clinic {
     LaunchRequest request = plan_launch(file, info, Api::Cuda);
     request.timeout_seconds = timeout;
     request.tracing = tracing;
-    return client_.run(request, {});
+    return run(request);
   }
+
+  Trace run(const LaunchRequest& request) { return client_.run(request, {}); }
 
  private:
   WorkerClient client_;
@@ -176,37 +178,42 @@ void check_finds(const Trace& trace, const std::vector<std::string>& finds) {
   }
   const auto is_grave = [](const std::string& stated) { return !stated.starts_with("note"); };
   CHECK(std::ssize(verdict(trace)) == std::ranges::count_if(finds, is_grave));
-  for (const Finding& finding : findings)
+  for (const Finding& finding : findings) {
+    if (finding.kind == FindingKind::Sampled) continue;
     CHECK((finding.line && finding.event && !finding.threads.empty() && !finding.fix.empty()));
-}
-
-TEST_CASE("each kernel gets the diagnoses that it states, in any order of its warps and blocks") {
-  Clinic clinic;
-  for (const char* name : {"correct.cu", "faulty.cu"}) {
-    const ProgramSource source = diagnosed_source(name);
-    const std::vector<StatedLaunch> launches = stated_launches(source);
-    REQUIRE(launches.size() > 20);
-    for (const StatedLaunch& launch : launches) {
-      const Trace trace = clinic.run(source, launch);
-      INFO(launch.kernel, " ", launch.words, "\n", described(trace));
-      if (getenv("SHOW")) fmt::print("== {} {}\n{}", launch.kernel, launch.words, described(trace));
-      REQUIRE(trace.accesses);
-      check_finds(trace, launch.finds);
-      if (first_error(trace) == nullptr) check_any_order(trace);
-    }
   }
 }
 
-TEST_CASE("a correct kernel gets no diagnosis wherever the budget cuts its log") {
+void check_stated_launches(const std::string& name, auto check_more) {
   Clinic clinic;
-  const ProgramSource source = diagnosed_source("correct.cu");
-  for (const StatedLaunch& launch : stated_launches(source)) {
-    for (const std::uint32_t budget : {5U, 12U, 30U, 70U, 200U}) {
-      const Trace trace = clinic.run(source, launch, {.budget = budget});
-      INFO(launch.kernel, " with a budget of ", budget, "\n", described(trace));
-      CHECK(verdict(trace).empty());
-    }
+  const ProgramSource source = diagnosed_source(name);
+  const std::vector<StatedLaunch> launches = stated_launches(source);
+  REQUIRE(launches.size() > 20);
+  for (const StatedLaunch& launch : launches) {
+    const Trace trace = clinic.run(source, launch);
+    INFO(launch.kernel, " ", launch.words, "\n", described(trace));
+    REQUIRE(trace.accesses);
+    check_finds(trace, launch.finds);
+    if (first_error(trace) == nullptr) check_any_order(trace);
+    check_more(clinic, trace);
   }
+}
+
+TEST_CASE("a faulty kernel gets the diagnoses that it states, in any order of its warps and blocks") {
+  check_stated_launches("faulty.cu", [](Clinic&, const Trace&) {});
+}
+
+TEST_CASE("a correct kernel gets no error or warning, in any order and wherever the budget cuts its log") {
+  check_stated_launches("correct.cu", [](Clinic& clinic, const Trace& whole) {
+    const auto events = static_cast<std::uint32_t>(whole.accesses.value().events.size());
+    for (const std::uint32_t eighths : {1U, 3U, 5U, 7U}) {
+      LaunchRequest request = whole.request;
+      request.tracing.budget = events * eighths / 8 + 1;
+      const Trace cut = clinic.run(request);
+      INFO("with a budget of ", request.tracing.budget, "\n", described(cut));
+      CHECK(verdict(cut).empty());
+    }
+  });
 }
 
 TEST_CASE("a sampled log finds unwritten output only where the buffer proves it") {

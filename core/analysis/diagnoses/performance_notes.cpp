@@ -38,7 +38,8 @@ std::optional<Finding> uncoalesced_note(const Wording& words, const LineCounts& 
   const auto waste = [](const GlobalCounts& counts) { return counts.sectors - counts.least_sectors; };
   const bool of_loads = waste(line.counts.global_load) >= waste(line.counts.global_store);
   const GlobalCounts& counts = of_loads ? line.counts.global_load : line.counts.global_store;
-  if (waste(counts) < std::max<std::uint64_t>(counts.least_sectors, 4) ||
+  // A few active lanes use little of their sectors, but cost no more than a warp that reads floats in a row.
+  if (waste(counts) < counts.least_sectors || counts.sectors <= 4 * counts.requests ||
       waste(counts) * kLeastShare < total.global_load.sectors + total.global_store.sectors) {
     return {};
   }
@@ -96,7 +97,9 @@ std::optional<Finding> divergence_note(const Wording& words, const LineCounts& l
       all.total.active_lanes * block_warps * 100 / (all.total.events * volume(words.launch.block));
   if (percent_active > 85) return {};
   const auto example = example_on(log, line.line, [&](const WarpEvent& event) {
-    return log.sites[event.site].kind == SiteKind::Branch && diverges(event);
+    // Leaving a task to one lane is an idiom, with no better way to write it.
+    return log.sites[event.site].kind == SiteKind::Branch && lane_count(event.detail) > 1 &&
+           lane_count(event.lanes & ~event.detail) > 1;
   });
   if (!example) return {};
   return note(

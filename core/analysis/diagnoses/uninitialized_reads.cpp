@@ -30,6 +30,7 @@ class UnsetReads {
         space_(space),
         sets_(setting_sites(words)),
         first_writes_(space == MemorySpace::Shared ? granules.shared_count() : granules.count()),
+        first_updates_(first_writes_.size()),
         read_a_value_(log_.sites.size()) {
     for (const MemoryRegion& region : log_.regions) {
       const Argument* argument = find_argument(words.trace.request, region.name);
@@ -39,9 +40,15 @@ class UnsetReads {
 
   void note_writes(Stretch block) {
     for_each_access(log_, block, [&](std::uint32_t event, const WarpAccess& access) {
-      if (!sets_[log_.events[event].site]) return;
+      if (!writes(access.site())) return;
+      const bool sets = sets_[log_.events[event].site];
       granules_.for_each(access, [&](unsigned lane, std::size_t granule) {
-        if (granule < first_writes_.size()) note_write(first_writes_[granule], {block.block, event, lane});
+        if (granule >= first_writes_.size()) return;
+        if (sets) {
+          note_write(first_writes_[granule], {block.block, event, lane});
+        } else if (first_updates_[granule] < stamp_of(block.first)) {
+          first_updates_[granule] = stamp_of(event);
+        }
       });
     });
   }
@@ -110,14 +117,23 @@ class UnsetReads {
     return first.stamp < stamp_of(phase.end) && (first.rival_thread || !is_by(first, read));
   }
 
+  /// The atomic that started from nothing is reported, and not the loads of its result.
+  bool is_updated(std::size_t granule, Stretch block, Stretch phase) const {
+    const std::uint32_t stamp = first_updates_[granule];
+    if (space_ == MemorySpace::Global) return stamp != 0;
+    return stamp >= stamp_of(block.first) && stamp < stamp_of(phase.end);
+  }
+
   void check_read(Stretch block, Stretch phase, std::uint32_t event) {
     const WarpAccess access(log_, log_.events[event]);
     LaneMask set = 0;
     // One written byte is enough, since a wide load may take in a struct's unused fields.
     granules_.for_each(access, [&](unsigned lane, std::size_t granule) {
       if (granule >= first_writes_.size() ||
-          may_precede(first_writes_[granule], {block.block, event, lane}, block, phase))
+          may_precede(first_writes_[granule], {block.block, event, lane}, block, phase) ||
+          (access.site().kind == SiteKind::Load && is_updated(granule, block, phase))) {
         set |= 1U << lane;
+      }
     });
     const std::uint32_t site = log_.events[event].site;
     if (set != 0) read_a_value_[site] = true;
@@ -191,6 +207,8 @@ class UnsetReads {
   std::vector<bool> sets_;   ///< By site.
   std::vector<bool> unset_;  ///< By region.
   std::vector<FirstWrite> first_writes_;
+  /// The stamp of the first atomic in the latest block that has one.
+  std::vector<std::uint32_t> first_updates_;
   std::vector<bool> read_a_value_;            ///< By site.
   std::map<std::uint32_t, Outputs> outputs_;  ///< By thread of the current block, once needed.
   std::map<std::uint32_t, Unset> by_site_;

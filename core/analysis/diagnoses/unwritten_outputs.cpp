@@ -76,7 +76,9 @@ std::vector<Output> outputs_of(const Wording& words) {
 std::vector<bool> changed_elements(const Trace& trace, const Argument& argument) {
   const Buffer* buffer = find_buffer(trace, argument.parameter.name);
   const auto is_wide_float = [](const Field& field) { return field.type >= ElementType::Float32; };
-  const bool all_ran = std::ranges::count(trace.findings, FindingKind::Sampled, &Finding::kind) == 0;
+  const bool all_ran = std::ranges::none_of(trace.findings, [](const Finding& finding) {
+    return finding.kind == FindingKind::Sampled && finding.severity != Severity::Note;
+  });
   if (!all_ran || buffer == nullptr || argument.fill != Fill::Random ||
       buffer->contents.size() != byte_count(argument) ||
       !std::ranges::all_of(argument.parameter.type.fields, is_wide_float)) {
@@ -133,10 +135,11 @@ std::string excuse_for(const Wording& words, const Output& output, const Gaps& g
   }
   if (is_prefix && has_atomics && used != thread_count(words.launch))
     return "That is fine if the kernel appends as many items as it finds.";
-  if (const auto stated = size_argument(words.trace.request, used, used);
-      is_prefix && stated && used <= thread_count(words.launch) && missing_axis_fix(words).empty() &&
-      output.argument->shape.rows == 1 && used * used != written.size()) {
-    return fmt::format("That is fine if {} is meant to be less than the size of {}.", stated->first, name);
+  if (const auto stated = size_argument(words.trace.request, used, used + 1);
+      is_prefix && stated && stated->second <= thread_count(words.launch) &&
+      missing_axis_fix(words).empty() && output.argument->shape.rows == 1 && used * used != written.size()) {
+    return fmt::format("That is fine if the kernel is meant to write only {}{} elements.", stated->first,
+                       stated->second == used ? "" : " - 1");
   }
   if (gaps.first == 0 && used * 4 >= written.size() &&
       std::equal(written.begin(), written.end(), written.rbegin()))
