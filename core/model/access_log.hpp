@@ -47,7 +47,8 @@ enum class Ordering : std::uint8_t {
   Volatile,
   /// Atomics, `cuda::atomic` loads and stores, a volatile load on which a branch depends (it polls a flag),
   /// and a load whose value a compare-and-swap checks.
-  Synchronizing
+  Synchronizing,
+  Speculative  ///< A plain load that the compiler may have moved out of an `if`, to threads that ignore it.
 };
 
 /// A place in the compiled code that makes events. An unrolled loop has several on one line.

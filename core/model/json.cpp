@@ -20,7 +20,7 @@ constexpr auto names(FindingKind /*tag*/) { return std::array{"invalid-launch", 
   "unwritten-output", "uncoalesced", "bank-conflict", "divergence"}; }
 constexpr auto names(SiteKind /*tag*/) { return std::array{"line", "load", "store", "atomic", "branch", "barrier",
   "partial-barrier", "warp-barrier", "fence"}; }
-constexpr auto names(Ordering /*tag*/) { return std::array{"plain", "volatile", "synchronizing"}; }
+constexpr auto names(Ordering /*tag*/) { return std::array{"plain", "volatile", "synchronizing", "speculative"}; }
 constexpr auto names(Severity /*tag*/) { return std::array{"error", "warning", "note"}; }
 constexpr auto names(Provenance /*tag*/) { return std::array{"measured", "simulated", "recorded", "modelled"}; }
 // clang-format on

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "core/ptx/instruction_facts.hpp"
+#include "core/ptx/speculative_loads.hpp"
 #include "core/ptx/synchronizing_loads.hpp"
 
 namespace warpglass::ptx {
@@ -136,6 +137,7 @@ SiteMap find_sites(const Module& module, const Reach& reach) {
   for (const std::size_t number : reach.functions) {
     const Function& function = module.functions[number];
     const std::set<const Instruction*> synchronizing = find_synchronizing_loads(function);
+    const std::set<const Instruction*> speculative = find_speculative_loads(function);
     std::vector<std::optional<Site>> sites = sites_in(module, function);
     for (std::size_t i = 0; i < sites.size(); ++i) {
       const Instruction& instruction = function.instructions[i];
@@ -147,6 +149,8 @@ SiteMap find_sites(const Module& module, const Reach& reach) {
       site->line = main_line(module, instruction);
       site->line_is_guess = instruction.position_is_guess;
       site->ptx_line = instruction.ptx_line;
+      if (site->ordering == Ordering::Plain && speculative.contains(&instruction))
+        site->ordering = Ordering::Speculative;
       if (synchronizing.contains(&instruction)) site->ordering = Ordering::Synchronizing;
       map.empty_log.sites.push_back(*site);
     }

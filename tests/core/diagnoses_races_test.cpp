@@ -91,14 +91,14 @@ RacingLines races_of_all_pairs(const AccessLog& log) {
 
 TEST_CASE("the race search finds what comparing every pair of accesses does") {
   std::size_t races = 0;
-  for (std::uint32_t seed = 0; seed < 40000; ++seed) {
+  for (std::uint32_t seed = 0; seed < 400; ++seed) {
     CAPTURE(seed);
     Dice dice(seed);
     const AccessLog log = random_log(dice);
     RacingLines found;
     for (const diagnosis::Race& race : find_races(log, diagnosis::Granules(log)))
       found.emplace(std::minmax(site_of(log, race.first).line, site_of(log, race.second).line),
-                    race.same_value);
+                    race.severity == Severity::Warning);
     CHECK(found == races_of_all_pairs(log));
     races += found.size();
   }

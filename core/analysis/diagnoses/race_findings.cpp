@@ -40,26 +40,25 @@ bool lanes_spread_out(const WarpAccess& access) {
 class RaceReport {
  public:
   RaceReport(const Wording& words, const Race& race)
-      : words_(words),
-        log_(words.log),
-        writer_(race.first),
-        other_(race.second),
-        same_value_(race.same_value) {
+      : words_(words), log_(words.log), writer_(race.first), other_(race.second), severity_(race.severity) {
     if (!writes(site_of(log_, writer_))) std::swap(writer_, other_);
     const std::optional<Touch> store = store_of_update(log_, writer_);
     if (store && store_of_update(log_, other_)) update_ = store;
   }
 
   Finding finding() const {
-    Finding result = words_.finding(FindingKind::Race, same_value_ ? Severity::Warning : Severity::Error,
-                                    {other_, writer_});
+    Finding result = words_.finding(FindingKind::Race, severity_, {other_, writer_});
     result.address = address_of(log_, narrower());
     result.message = sentence(site_of(log_, other_).line, clause());
-    result.fix = fix();
+    result.fix = severity_ == Severity::Note ? "That is harmless if the thread does not use the value: the "
+                                               "compiler may have moved the read out of an if. Otherwise: " +
+                                                   fix()
+                                             : fix();
     return result;
   }
 
  private:
+  bool same_value() const { return severity_ == Severity::Warning; }
   Touch narrower() const {
     return site_of(log_, other_).bytes < site_of(log_, writer_).bytes ? other_ : writer_;
   }
@@ -77,7 +76,7 @@ class RaceReport {
     const std::string elsewhere = write.line == other.line ? "" : on_line(write.line);
     if (elsewhere.empty() && (update_ || both(SiteKind::Store))) {
       const std::string pair = words_.threads(writer_, other_);
-      if (same_value_) return fmt::format("{} both write the same value to {}", pair, element);
+      if (same_value()) return fmt::format("{} both write the same value to {}", pair, element);
       if (update_)
         return fmt::format("{} both read {} and write it back, so one can undo the other's update", pair,
                            element);
@@ -86,7 +85,7 @@ class RaceReport {
     }
     return fmt::format("{} {} {}, which {} {}{}{}, and nothing says which comes first", words_.thread(other_),
                        verb_of(other), element, words_.thread(writer_), verb_of(write), elsewhere,
-                       same_value_ ? " with the same value" : "");
+                       same_value() ? " with the same value" : "");
   }
 
   std::string fix() const {
@@ -103,7 +102,8 @@ class RaceReport {
     }
     const bool one_line = site_of(log_, writer_).line == site_of(log_, other_).line;
     if (one_line && (both(SiteKind::Store) || (update_ && writer_.block != other_.block))) {
-      if (same_value_) return "The result is the same either way, but one thread is enough. Check the index.";
+      if (same_value())
+        return "The result is the same either way, but one thread is enough. Check the index.";
       return "Check the index: each thread needs an element of its own, as with block number × block size + "
              "thread number. If they are meant to share it, use an atomic.";
     }
@@ -164,7 +164,7 @@ class RaceReport {
   const AccessLog& log_;
   Touch writer_;
   Touch other_;
-  bool same_value_;
+  Severity severity_;
   std::optional<Touch> update_;  ///< The writer's store, if both threads read the element and write it back.
 };
 

@@ -152,8 +152,8 @@ class RaceCheck {
   }
 
   std::size_t error_count() const {
-    return static_cast<std::size_t>(
-        std::ranges::count_if(races_, [](const auto& entry) { return !entry.second.same_value; }));
+    return static_cast<std::size_t>(std::ranges::count_if(
+        races_, [](const auto& entry) { return entry.second.severity == Severity::Error; }));
   }
 
   std::vector<Race> races() const {
@@ -215,9 +215,12 @@ class RaceCheck {
     const Site& first = site_of(log_, a.touch);
     const Site& second = site_of(log_, b.touch);
     const bool both_store = first.kind == SiteKind::Store && second.kind == SiteKind::Store;
-    const Race race{a.touch, b.touch, both_store && first.bytes == second.bytes && a.value == b.value};
+    Race race{a.touch, b.touch};
+    if (both_store && first.bytes == second.bytes && a.value == b.value) race.severity = Severity::Warning;
+    if (first.ordering == Ordering::Speculative || second.ordering == Ordering::Speculative)
+      race.severity = Severity::Note;
     Race& kept = races_.try_emplace(std::minmax(first.line, second.line), race).first->second;
-    if (kept.same_value && !race.same_value) kept = race;
+    if (race.severity < kept.severity) kept = race;
   }
 
   using Pair = std::pair<std::uint32_t, std::uint32_t>;

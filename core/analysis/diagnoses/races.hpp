@@ -1,6 +1,7 @@
 #pragma once
 
 #include "core/analysis/diagnoses/granules.hpp"
+#include "core/model/finding.hpp"
 
 namespace warpglass::diagnosis {
 
@@ -8,7 +9,8 @@ namespace warpglass::diagnosis {
 struct Race {
   Touch first;
   Touch second;
-  bool same_value = false;  ///< Both store it.
+  /// A warning if both store the same value, and a note if the source may not ask for the load.
+  Severity severity = Severity::Error;
 };
 
 /// The gravest race of each pair of lines, by lines.

@@ -70,7 +70,7 @@ class UnsetReads {
   void add_findings(Findings& findings) const {
     std::map<std::uint32_t, Unset> by_line;
     for (const auto& [site, read] : by_site_) {
-      if (copies_padding(site)) continue;
+      if (copies_padding(site) || may_be_unused(read.read)) continue;
       Unset& kept = by_line.try_emplace(log_.sites[site].line, read).first->second;
       if (read.matters && !kept.matters) kept = read;
     }
@@ -168,6 +168,17 @@ class UnsetReads {
         }
       });
     });
+  }
+
+  /// The compiler may move a shared variable's load out of the `if` around it, or out of a loop as well.
+  bool may_be_unused(Touch read) const {
+    const Site& site = site_of(log_, read);
+    const WarpAccess access = access_of(log_, read);
+    bool is_fixed = space_ == MemorySpace::Shared && site.kind == SiteKind::Load;
+    access.for_each_address([&](unsigned, std::uint32_t address) {
+      is_fixed = is_fixed && address == access.address(read.lane);
+    });
+    return site.ordering == Ordering::Speculative || (is_fixed && site.line_is_guess);
   }
 
   /// Copying a struct loads its padding with narrow instructions of their own, beside those for its fields.

@@ -129,8 +129,11 @@ std::string excuse_for(const Wording& words, const Output& output, const Gaps& g
   if (output.lone_stores && volume(words.launch.block) > 1 && used * 2 <= written.size())
     return "That is fine if the buffer is only meant to hold a few results.";
   const bool has_atomics = std::ranges::count(words.log.sites, SiteKind::Atomic, &Site::kind) > 0;
-  if (is_prefix && (has_atomics || output.ragged_stores) && used < thread_count(words.launch) &&
-      thread_count(words.launch) >= written.size()) {
+  // The launch has a thread for each element, so the threads themselves chose how many to write.
+  const bool cooperates = has_atomics || output.ragged_stores ||
+                          std::ranges::count(words.log.sites, SiteKind::Barrier, &Site::kind) > 0;
+  if (is_prefix && cooperates && thread_count(words.launch) >= written.size() &&
+      missing_axis_fix(words).empty()) {
     return "That is fine if the kernel packs the items that it keeps at the front.";
   }
   if (is_prefix && has_atomics && used != thread_count(words.launch))
