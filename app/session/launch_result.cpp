@@ -50,6 +50,7 @@ LaunchResult analyse(Trace trace) {
   if (trace.accesses) {
     result.counts = count_accesses(*trace.accesses);
     result.worst = find_worst_requests(*trace.accesses, result.counts);
+    result.long_blocks = index_long_blocks(*trace.accesses, warps_per_block(trace.request.launch.block));
   }
   result.findings = diagnose(trace, result.counts);
   for (const Buffer& buffer : trace.buffers) result.ranges.push_back(range_of(buffer));

@@ -3,6 +3,7 @@
 #include "app/session/launch_form.hpp"
 #include "core/analysis/access_counts.hpp"
 #include "core/analysis/timeline.hpp"
+#include "core/analysis/warp_steps.hpp"
 #include "core/analysis/worst_requests.hpp"
 #include "core/backends/common/backend.hpp"
 
@@ -21,6 +22,7 @@ struct LaunchResult {
   Timeline timeline;
   AccessCounts counts;
   WorstRequests worst;
+  LongBlockSteps long_blocks;
   std::optional<Verification> verification;
   std::vector<ValueRange> ranges;          ///< By buffer.
   std::vector<PrintedText> printed_lines;  ///< One line each, without its line break.

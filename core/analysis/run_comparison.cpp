@@ -56,7 +56,11 @@ std::vector<ComparedSetting> compare_settings(const Trace& first, const Trace& s
     settings.push_back({.name = std::move(name), .texts = std::move(texts), .changed = changed});
   };
   add("Kernel", [](const Trace& trace) { return trace.request.kernel; });
-  settings.back().changed = settings.back().changed || first.request.source != second.request.source;
+  if (ComparedSetting& kernel = settings.back();
+      !kernel.changed && first.request.source != second.request.source) {
+    kernel.texts[1] += ", from another source";
+    kernel.changed = true;
+  }
   add("Launch", [](const Trace& trace) { return launch_summary(trace.request.launch); });
   add("Arguments", [&](const Trace& trace) {
     return arguments_summary(trace.request, (&trace == &first ? second : first).request);
@@ -157,16 +161,16 @@ RunComparison compare_runs(const ComparedRun& first, const ComparedRun& second) 
         traced_figure(kind, second, result.sampled));
   };
   if (all_global(first.counts.total).requests + all_global(second.counts.total).requests > 0) {
-    add_traced(FigureKind::GlobalRequests, "Global requests", "Global requests / block");
-    add_traced(FigureKind::Sectors, "Sectors", "Sectors / request");
+    add_traced(FigureKind::GlobalRequests, "Global requests", "Global requests per block");
+    add_traced(FigureKind::Sectors, "Sectors", "Sectors per request");
     add_traced(FigureKind::Efficiency, "Efficiency", "Efficiency");
   }
   if (all_shared(first.counts.total).requests + all_shared(second.counts.total).requests > 0) {
-    add_traced(FigureKind::SharedRequests, "Shared requests", "Shared requests / block");
-    add_traced(FigureKind::Wavefronts, "Wavefronts", "Wavefronts / request");
-    add_traced(FigureKind::Conflicts, "Bank conflicts", "Conflicts / request");
+    add_traced(FigureKind::SharedRequests, "Shared requests", "Shared requests per block");
+    add_traced(FigureKind::Wavefronts, "Wavefronts", "Wavefronts per request");
+    add_traced(FigureKind::Conflicts, "Bank conflicts", "Conflicts per request");
   }
-  add_traced(FigureKind::DivergentWarps, "Divergent warps", "Divergent warps / block");
+  add_traced(FigureKind::DivergentWarps, "Divergent warps", "Divergent warps per block");
   add(FigureKind::Findings, "Findings", findings_figure(first.findings), findings_figure(second.findings));
 
   FigureValue before = time_figure(first.trace);

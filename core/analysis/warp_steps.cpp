@@ -23,9 +23,10 @@ void WarpSteps::append(const AccessLog& log, std::uint32_t event) {
   const SiteKind kind = log.sites[step.site].kind;
   if (events_.size() % kStepsPerChunk == 0) lanes_by_chunk_.push_back(0);
   lanes_by_chunk_.back() |= step.lanes;
+  if (!lanes_.empty())
+    for_each_lane(lanes_.back() & ~step.lanes, [&](unsigned lane) { end_by_lane_[lane] = events_.size(); });
   lanes_.push_back(step.lanes);
   events_.push_back(event);
-  for_each_lane(step.lanes, [&](unsigned lane) { end_by_lane_[lane] = events_.size(); });
 
   StepTotals totals = totals_before_.back();
   totals.active_lanes += lane_count(step.lanes);
@@ -48,6 +49,12 @@ StepTotals WarpSteps::totals(std::size_t first, std::size_t end) const {
           .barriers = after.barriers - before.barriers};
 }
 
+std::optional<std::size_t> WarpSteps::first_split() const {
+  const auto after = std::ranges::upper_bound(totals_before_, 0U, {}, &StepTotals::splits);
+  if (after == totals_before_.end()) return {};
+  return static_cast<std::size_t>(after - totals_before_.begin()) - 1;
+}
+
 std::optional<std::size_t> WarpSteps::next_step_of(LaneMask lanes, std::size_t step) const {
   for (std::size_t next = step + 1; next < lanes_.size();) {
     if ((lanes_[next] & lanes) != 0) return next;
@@ -58,7 +65,7 @@ std::optional<std::size_t> WarpSteps::next_step_of(LaneMask lanes, std::size_t s
 }
 
 LaneMask WarpSteps::unfinished_at(std::size_t step) const {
-  LaneMask lanes = 0;
+  LaneMask lanes = step < lanes_.size() ? lanes_.back() : 0;
   for (unsigned lane = 0; lane < kWarpSize; ++lane) {
     if (step < end_by_lane_[lane]) lanes |= 1U << lane;
   }
@@ -70,6 +77,15 @@ std::vector<WarpSteps> steps_by_warp(const AccessLog& log, const TracedBlock& bl
   for (std::uint32_t i = 0; i < block.event_count; ++i) {
     const std::uint32_t event = block.first_event + i;
     steps.at(log.events[event].warp).append(log, event);
+  }
+  return steps;
+}
+
+LongBlockSteps index_long_blocks(const AccessLog& log, std::size_t warps) {
+  constexpr std::uint32_t kMostEventsInFrame = 1U << 15U;
+  LongBlockSteps steps;
+  for (const TracedBlock& block : log.blocks) {
+    if (block.event_count > kMostEventsInFrame) steps[block.number] = steps_by_warp(log, block, warps);
   }
   return steps;
 }

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <map>
+
 #include "core/model/access_log.hpp"
 
 namespace warpglass {
@@ -28,6 +30,7 @@ class WarpSteps {
 
   /// Over the steps from `first` up to but not including `end`.
   StepTotals totals(std::size_t first, std::size_t end) const;
+  std::optional<std::size_t> first_split() const;
   /// The first step after `step` in which any of `lanes` is active.
   std::optional<std::size_t> next_step_of(LaneMask lanes, std::size_t step) const;
   /// The lanes that are active in `step` or in a later one.
@@ -41,11 +44,15 @@ class WarpSteps {
   std::vector<StepTotals> totals_before_{StepTotals{}};
   std::vector<LaneMask> lanes_;
   std::vector<LaneMask> lanes_by_chunk_;
-  std::array<std::size_t, kWarpSize> end_by_lane_{};
+  std::array<std::size_t, kWarpSize> end_by_lane_{};  ///< The last step at which each lane fell inactive.
 };
 
 /// By warp, for `warps` warps.
 std::vector<WarpSteps> steps_by_warp(const AccessLog& log, const TracedBlock& block, std::size_t warps);
+
+/// By block number: `steps_by_warp` of the blocks that would take longer than a frame to index.
+using LongBlockSteps = std::map<std::uint64_t, std::vector<WarpSteps>>;
+LongBlockSteps index_long_blocks(const AccessLog& log, std::size_t warps);
 
 /// The position in `events`, which ascend and are not empty, of the nearest to `event`. Of two, the earlier.
 std::size_t nearest_position(std::span<const std::uint32_t> events, std::uint32_t event);

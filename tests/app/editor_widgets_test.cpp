@@ -1,87 +1,18 @@
-#include <implot.h>
-
 #include "app/editor/code_editor.hpp"
 #include "app/editor/file_dialog.hpp"
 #include "app/editor/ptx_view.hpp"
 #include "core/system/temporary_folder.hpp"
-#include "tests/support/support.hpp"
+#include "tests/app/headless_gui.hpp"
 
 namespace warpglass::test {
 namespace {
 
 constexpr Rect kPaneBox{20, 20, 520, 420};
 
-/// ImGui with no window and no renderer, drawing whatever `contents` does.
-class HeadlessGui {
- public:
-  HeadlessGui() {
-    ImGuiIO& io = ImGui::GetIO();
-    io.IniFilename = nullptr;
-    io.DisplaySize = {1280, 720};
-    io.BackendFlags |= ImGuiBackendFlags_RendererHasTextures;
-  }
-  virtual ~HeadlessGui() {
-    ImPlot::DestroyContext(plots_);
-    ImGui::DestroyContext(context_);
-  }
-  HeadlessGui(const HeadlessGui&) = delete;
-  HeadlessGui& operator=(const HeadlessGui&) = delete;
-
-  void frames(int count = 3) {
-    for (; count > 0; --count) {
-      ui_.begin_frame(ImGui::GetIO().DisplaySize);
-      ImGui::NewFrame();
-      ImGui::SetNextWindowPos({0, 0});
-      ImGui::SetNextWindowSize(ImGui::GetIO().DisplaySize);
-      ImGui::Begin("test", nullptr, ImGuiWindowFlags_NoDecoration | ImGuiWindowFlags_NoMove);
-      contents(ui_);
-      ImGui::End();
-      ImGui::Render();
-    }
-  }
-  void press(ImGuiKeyChord chord) {
-    for (const bool down : {true, false}) {
-      ImGui::GetIO().AddKeyEvent(ImGuiMod_Ctrl, down && (chord & ImGuiMod_Ctrl) != 0);
-      ImGui::GetIO().AddKeyEvent(ImGuiMod_Shift, down && (chord & ImGuiMod_Shift) != 0);
-      ImGui::GetIO().AddKeyEvent(static_cast<ImGuiKey>(chord & ~ImGuiMod_Mask_), down);
-      frames(2);
-    }
-  }
-  void type(const std::string& letters) {
-    ImGui::GetIO().AddInputCharactersUTF8(letters.c_str());
-    frames(2);
-  }
-  void mouse(ImVec2 point, bool down) {
-    ImGui::GetIO().AddMousePosEvent(point.x, point.y);
-    ImGui::GetIO().AddMouseButtonEvent(ImGuiMouseButton_Left, down);
-    frames();
-  }
-  void click(ImVec2 point) {
-    mouse(point, true);
-    mouse(point, false);
-  }
-  /// Waits first, so that it is never the second half of a double click.
-  void click(const std::string& control) {
-    frames(20);
-    click(ui_.transcript().controls.at(control).centre());
-  }
-  bool shows(std::string_view part) const {
-    return std::ranges::any_of(ui_.transcript().texts,
-                               [&](const std::string& text) { return has(text, part); });
-  }
-  bool idle() const { return !ui_.animating(); }
-  /// A point `x` pixels into a row of a pane that has not scrolled.
-  ImVec2 in_row(float row, float x) const {
-    return {kPaneBox.left + x, kPaneBox.top + (row + 0.5F) * CodePane::row_height(ui_)};
-  }
-
- private:
-  virtual void contents(Ui& ui) = 0;
-
-  ImGuiContext* context_ = ImGui::CreateContext();
-  ImPlotContext* plots_ = ImPlot::CreateContext();
-  Ui ui_;
-};
+/// A point `x` pixels into a row of a pane that has not scrolled.
+ImVec2 in_row(const Ui& ui, float row, float x) {
+  return {kPaneBox.left + x, kPaneBox.top + (row + 0.5F) * CodePane::row_height(ui)};
+}
 
 struct EditorRig : HeadlessGui {
   void start(std::string initial) {
@@ -143,14 +74,14 @@ TEST_CASE_FIXTURE(EditorRig, "the mouse finds lines below a message, and selects
   start("x;\nnaïve word\nlast");
   CHECK(shows("Error: no x"));
   CHECK(shows("Warning: unused"));
-  click(in_row(2, 50));
+  click(in_row(drawn_ui(), 2, 50));
   CHECK(editor.cursor_line() == 2);
-  click(in_row(2, 50));
+  click(in_row(drawn_ui(), 2, 50));
   type("a");
   CHECK(text == "x;\na word\nlast");
-  mouse(in_row(0, 400), true);
-  mouse(in_row(3, 2), true);
-  mouse(in_row(3, 2), false);
+  mouse(in_row(drawn_ui(), 0, 400), true);
+  mouse(in_row(drawn_ui(), 3, 2), true);
+  mouse(in_row(drawn_ui(), 3, 2), false);
   press(ImGuiKey_Delete);
   CHECK(text == "x;last");
   click(ImVec2(900, 600));
@@ -261,7 +192,7 @@ struct PtxRig : HeadlessGui {
 TEST_CASE_FIXTURE(PtxRig, "PTX and source lines lead to each other") {
   view.set_ptx(kSamplePtx, "add.cu");
   frames();
-  click(in_row(4, 100));
+  click(in_row(drawn_ui(), 4, 100));
   CHECK(line == 8);
   std::string ptx = ".file 1 \"a.cu\"\n";
   for (int i = 1; i <= 200; ++i) ptx += fmt::format(".loc 1 {0} 1\n\tmov.u32 %r1, {0};\n", i);

@@ -10,6 +10,7 @@ namespace warpglass {
 namespace {
 
 constexpr float kBankGroupGap = 0.2F;
+constexpr float kTallestWord = 1.5F;
 /// A group's stack is at least this tall, so that its count can be written beside it.
 constexpr float kLeastGroupHeight = 0.85F;
 
@@ -62,8 +63,8 @@ class BankPicture {
     if (use_.lanes == 0) {
       placeholder(ui_, box, "Every active lane was held back, so no bank was asked.");
     } else {
-      const float spare = box.height() - ui_.em(2.4F) - stacks_height(ui_.em(1.3F));
-      box.cut_top(std::clamp(0.7F * spare, ui_.em(1.7F), ui_.em(5)));
+      const float spare = box.height() - ui_.em(2.4F) - stacks_height(ui_.em(kTallestWord));
+      box.cut_top(std::clamp(0.9F * spare, ui_.em(2.1F), ui_.em(6)));
       Rect banks = box.cut_top(ui_.em(1.1F), ui_.em(0.15F));
       draw_row_name(ui_, banks, "Bank");
       draw_lane_links(ui_, request_, lanes, [&](unsigned lane) {
@@ -125,24 +126,27 @@ class BankPicture {
 
   void draw_stacks(Rect box, Rect counts) {
     const Rect total = box.cut_bottom(ui_.em(1.1F));
-    float pitch = std::floor(ui_.em(1.3F));
+    float pitch = std::floor(ui_.em(kTallestWord));
     while (pitch > 2 && stacks_height(pitch) > box.height()) pitch -= 0.25F;
     const bool clicked = hit_area(ui_, "request.words", box);
     const auto count_box = [&](Rect row) { return Rect{counts.left, row.top, counts.right, row.bottom}; };
     for (std::size_t i = 0; i < groups().size(); ++i) {
       const BankGroup& group = groups()[i];
       Rect stack = box.cut_top(group_height(group, pitch), ui_.em(kBankGroupGap));
-      draw_row_name(ui_, stack, groups().size() > 1 ? lanes_text(group.span) : "Asked by");
+      draw_row_name(ui_, stack, groups().size() > 1 ? lanes_text(group.span) : "Lanes");
       draw_stack(i, stack, pitch, clicked);
       if (!is_atomic_) draw_group_count(group, count_box(stack), i > 0);
     }
     Rect below = Rect::sized({total.left, box.top}, total.size());
     if (groups().size() == 1) {
       draw_word_counts(below);
+      const Rect rule = Rect::sized({below.left + ui_.em(kRowNameWidth), below.bottom}, below.size());
+      if (!is_atomic_ && rule.bottom <= total.bottom)
+        ui_.text(rule, "In one pass, or wavefront, each bank serves one word.", {.size = kSmallText});
     } else if (!is_atomic_) {
       ui_.text(count_box(below), fmt::format("= {}", use_.wavefronts),
                {.face = Face::Bold, .size = 1.2F, .align = Align::Centre});
-      below.left += ui_.em(3.1F);
+      below.left += ui_.em(kRowNameWidth);
       ui_.text(below, group_rule(), {.size = kSmallText});
     }
   }
@@ -164,19 +168,38 @@ class BankPicture {
       const Rect cell = banks_box({box.left, top, box.right, top + pitch - 1}, word.word % kBankCount);
       const Colour colour = word.level > 0 && !is_atomic_ ? wasted_colour(theme_) : group_colour(group);
       // Thin cells have no label, and need a stronger colour to be counted.
-      ui_.fill(cell, pitch < ui_.em(0.6F) ? mix(colour, theme_.text, 0.25F) : colour);
-      const unsigned askers = lane_count(word.lanes);
-      const std::string text =
-          askers > 1 ? fmt::format("×{}", askers) : std::to_string(first_lane(word.lanes));
-      has_shared_words_ = has_shared_words_ || askers > 1;
-      if (askers > 1) ui_.outline(cell, theme_.text);
-      if (const auto size =
-              ui_.label_size(cell.size() * ImVec2(1.15F, 1.25F), askers > 9 ? 3 : 2, kSmallText))
-        ui_.label(cell.centre(), text, *size, theme_.text);
+      ui_.fill(cell, pitch < ui_.em(0.6F)
+                         ? mix(colour, word.level > 0 ? theme_.code_number : theme_.accent.text, 0.4F)
+                         : colour);
+      draw_word_label(groups()[group], word, cell);
       if (has_lane(word.lanes, request_.warp.lane)) selected = cell;
       if (clicked && cell.contains(ImGui::GetMousePos())) request_.warp.select_lane(first_lane(word.lanes));
     }
     if (selected) draw_selection_mark(ui_, *selected);
+  }
+
+  void draw_word_label(const BankGroup& group, const StackedWord& word, Rect cell) {
+    const unsigned askers = lane_count(word.lanes);
+    if (askers > 1) {
+      has_shared_words_ = true;
+      ui_.outline(cell, theme_.text);
+    }
+    auto size = ui_.label_size(cell.size() * ImVec2(1.15F, 1.25F), 2, kSmallText);
+    if (!size) return;
+    ImVec2 centre = cell.centre();
+    // Three characters overflow one bank, so they stand beside it where there is room.
+    if (askers > 9 && words_per_lane_ == 1) {
+      const std::uint32_t next_bank = word.word % kBankCount + 1;
+      if (next_bank + 1 < kBankCount &&
+          std::max(group.words.at(next_bank), group.words.at(next_bank + 1)) <= word.level) {
+        centre.x += 1.35F * cell.width();
+        size = kSmallText;
+      } else {
+        size = kSmallestText;
+      }
+    }
+    ui_.label(centre, askers > 1 ? fmt::format("×{}", askers) : std::to_string(first_lane(word.lanes)), *size,
+              theme_.text);
   }
 
   void draw_group_count(const BankGroup& group, Rect box, bool is_added) const {
@@ -208,14 +231,14 @@ class BankPicture {
   }
 
   void draw_legend(Rect row) const {
-    if (use_.lanes != 0) legend_key(ui_, row, group_colour(0), is_atomic_ ? "a word" : "a bank's first word");
+    if (use_.lanes != 0)
+      legend_key(ui_, row, group_colour(0), is_atomic_ ? "a word" : "first word of its bank");
     if (!is_atomic_ && use_.conflicts() > 0)
-      legend_key(ui_, row, wasted_colour(theme_), "conflict: another word");
+      legend_key(ui_, row, wasted_colour(theme_), "conflict: waits its turn");
     if (has_shared_words_) {
       const bool loads = request_.access.site().kind == SiteKind::Load;
-      ui_.outline(
-          legend_key(ui_, row, theme_.card, loads ? "×n: broadcast to n lanes" : "×n: n lanes, one word"),
-          theme_.text);
+      ui_.outline(legend_key(ui_, row, theme_.card, loads ? "×n: broadcast" : "×n: lanes on one word"),
+                  theme_.text);
     }
     draw_absent_lane_keys(ui_, request_, row);
   }

@@ -3,7 +3,7 @@
 #include <cmath>
 
 #include "app/views/accesses/pictures/request_text.hpp"
-#include "app/widgets/controls.hpp"
+#include "app/views/threads/thread_painter.hpp"
 #include "core/model/text.hpp"
 
 namespace warpglass {
@@ -21,8 +21,8 @@ class LineLayout {
       const std::uint32_t start = sector * kSectorBytes / kCacheLineBytes * kCacheLineBytes;
       if (lines_.empty() || lines_.back().start != start) lines_.push_back({.start = start});
     }
-    const float join = ui.em(0.2F);
-    const float fold = std::clamp(0.3F * box.width() / static_cast<float>(lines_.size()), join, ui.em(1.4F));
+    const float join = std::min(ui.em(0.5F), 0.25F * box.width() / static_cast<float>(lines_.size()));
+    const float fold = std::min(ui.em(1.4F), 0.42F * box.width() / static_cast<float>(lines_.size()));
     float gaps = 0;
     for (std::size_t i = 1; i < lines_.size(); ++i) gaps += skipped_before(i) > 0 ? fold : join;
     const auto count = static_cast<float>(lines_.size());
@@ -70,62 +70,80 @@ class LineLayout {
 };
 
 void draw_fold_mark(const Ui& ui, ImVec2 centre, float width) {
-  const float pitch = std::min(ui.em(0.25F), 0.3F * width);
-  const bool across = pitch >= ui.em(0.16F);
-  for (const float offset : {-1.0F, 0.0F, 1.0F}) {
-    const ImVec2 step = across ? ImVec2(pitch, 0) : ImVec2(0, ui.em(0.25F));
+  const ImVec2 step = width >= ui.em(0.7F) ? ImVec2(ui.em(0.22F), 0) : ImVec2(0, ui.em(0.22F));
+  for (const float offset : {-1.0F, 0.0F, 1.0F})
     ImGui::GetWindowDrawList()->AddCircleFilled(centre + step * offset, ui.em(0.07F), ui.theme().text);
-  }
 }
 
 void draw_cache_lines(const Ui& ui, const ShownRequest& request, const Coalescing& moved,
                       const LineLayout& layout) {
   const Theme& theme = ui.theme();
+  const auto sector_box = [&](std::uint32_t address) {
+    const Rect box = layout.box_of(address, kSectorBytes);
+    return Rect{box.left, box.top, box.right + 1, box.bottom + 1};
+  };
+  for (std::size_t i = 0; i < layout.lines().size(); ++i) {
+    const LineLayout::Line& line = layout.lines()[i];
+    for (std::uint32_t offset = 0; offset < kCacheLineBytes; offset += kSectorBytes)
+      ui.outline(sector_box(line.start + offset), theme.faint);
+    if (layout.skipped_before(i) == 0) continue;
+    const float gap = line.box.left - layout.lines()[i - 1].box.right;
+    const float depth = layout.upright() ? 0.625F : 0.5F;
+    draw_fold_mark(ui, {line.box.left - gap / 2 + 0.5F, line.box.top + depth * line.box.height()}, gap);
+  }
+  const auto sectors = std::span(moved.sectors).first(moved.sector_count);
+  for (const std::uint32_t sector : sectors) ui.fill(sector_box(sector * kSectorBytes), wasted_colour(theme));
   const std::uint32_t bytes = request.access.site().bytes;
-  for (const std::uint32_t sector : std::span(moved.sectors).first(moved.sector_count))
-    ui.fill(layout.box_of(sector * kSectorBytes, kSectorBytes), wasted_colour(theme));
   for_each_lane(request.served, [&](unsigned lane) {
     const Rect used = layout.box_of(request.access.address(lane), bytes);
     ui.fill(used, used_colour(theme));
     if (!layout.upright() && used.width() >= ui.em(0.2F))
-      ui.fill({used.right - 1, used.top, used.right, used.bottom}, theme.category(0));
+      ui.fill({used.left, used.top, used.left + 1, used.bottom}, theme.category(0));
   });
-  for (std::size_t i = 0; i < layout.lines().size(); ++i) {
-    const LineLayout::Line& line = layout.lines()[i];
-    for (std::uint32_t offset = kSectorBytes; offset < kCacheLineBytes; offset += kSectorBytes) {
-      const Rect sector = layout.box_of(line.start + offset, kSectorBytes);
-      ui.fill(layout.upright() ? Rect{sector.left, sector.top - 1, sector.right, sector.top}
-                               : Rect{sector.left - ui.em(0.09F), sector.top, sector.left, sector.bottom},
-              theme.text);
-    }
-    ui.outline(line.box.inset(-1), theme.text, 0, layout.upright() ? 0.05F : 0.09F);
-    if (layout.skipped_before(i) == 0) continue;
-    const float gap = line.box.left - layout.lines()[i - 1].box.right;
-    draw_fold_mark(ui, {line.box.left - gap / 2, line.box.centre().y}, gap);
+  // Upright, a sector's first byte is so thin that an outline on top would hide it.
+  for (const std::uint32_t sector : sectors) {
+    Rect box = sector_box(sector * kSectorBytes);
+    if (layout.upright()) box.top -= 1;
+    ui.outline(box, theme.text, 0, layout.upright() ? 0.05F : 0.09F);
   }
-  if (!has_lane(request.served, request.warp.lane)) return;
-  const Rect selected = layout.box_of(request.access.address(request.warp.lane), bytes);
-  ui.fill(selected, theme.text);
-  ui.outline(selected.inset(-ui.em(0.12F)), theme.text, 0.1F, 0.09F);
+  if (has_lane(request.served, request.warp.lane))
+    draw_selection_mark(ui,
+                        layout.box_of(request.access.address(request.warp.lane), bytes).inset(-ui.em(0.07F)));
 }
 
-/// The first element of each sector, or of each line, or of as many lines as there is room for.
-void draw_line_starts(Ui& ui, const ShownRequest& request, const LineLayout& layout, Rect row) {
-  const TextStyle style{.size = 0.8F, .colour = ui.theme().muted_text};
-  const std::uint32_t step = layout.lines().size() <= 2 ? kSectorBytes : kCacheLineBytes;
+/// As the formulas number them, for lines that lie side by side.
+void draw_sector_numbers(Ui& ui, const ShownRequest& request, const Coalescing& moved,
+                         const LineLayout& layout, Rect row) {
+  float free_from = 0;
+  for (const std::uint32_t sector : std::span(moved.sectors).first(moved.sector_count)) {
+    const std::uint32_t address = sector * kSectorBytes;
+    const std::string text = std::to_string(byte_number(request, address) / kSectorBytes);
+    const float centre = layout.box_of(address, kSectorBytes).centre().x;
+    const float half = ui.text_width(text, {.size = 0.8F}) / 2;
+    if (centre - half < free_from) continue;
+    ui.label({centre, row.centre().y}, text, 0.8F, ui.theme().text);
+    free_from = centre + half + ui.em(0.25F);
+  }
+}
+
+/// The elements that each line holds, or where that has no room the first element of some lines.
+void draw_line_names(Ui& ui, const ShownRequest& request, const LineLayout& layout, Rect row) {
+  const Colour colour = ui.theme().muted_text;
   float free_from = row.left - 1;
   for (const LineLayout::Line& line : layout.lines()) {
-    for (std::uint32_t address = line.start; address - line.start < kCacheLineBytes; address += step) {
-      const auto place = element_at(request.warp.trace(), request.warp.log, address);
-      if (!place) continue;
-      const std::string text = element_name(*place, 1);
-      const float left = layout.box_of(address, 1).left;
-      const float right = left + ui.em(0.15F) + ui.text_width(text, style);
-      if (left < free_from || right > row.right + ui.em(0.5F)) continue;
-      ui.fill({left - 1, row.top, left, row.centre().y}, ui.theme().muted_text);
-      ui.text({left + ui.em(0.15F), row.top, right, row.bottom}, text, style);
-      free_from = right + ui.em(0.4F);
+    const Rect span{line.box.left, row.top + ui.em(0.12F), line.box.right, row.bottom};
+    const std::string text = span_name(request, line.start, layout.upright() ? 1 : kCacheLineBytes);
+    if (!layout.upright()) {
+      ui.line(span.min(), {span.right, span.top}, colour, 0.08F);
+      ui.text(span, text, {.size = kSmallText, .colour = colour, .align = Align::Centre});
+      continue;
     }
+    const TextStyle style{.size = 0.8F, .colour = colour};
+    const float right = span.left + ui.em(0.15F) + ui.text_width(text, style);
+    if (text.empty() || span.left < free_from || right > row.right + ui.em(0.5F)) continue;
+    ui.fill({span.left, row.top, span.left + 1, span.centre().y}, colour);
+    ui.text({span.left + ui.em(0.15F), span.top, right, span.bottom}, text, style);
+    free_from = right + ui.em(0.4F);
   }
 }
 
@@ -133,11 +151,12 @@ void draw_sector_legend(Ui& ui, const ShownRequest& request, const LineLayout& l
   const Theme& theme = ui.theme();
   legend_key(ui, row, used_colour(theme), "used");
   legend_key(ui, row, wasted_colour(theme), "moved, not used");
-  ui.outline(legend_key(ui, row, theme.card, "not moved"), theme.text);
+  ui.outline(legend_key(ui, row, theme.card, "not moved"), theme.faint);
   bool folded = false;
   for (std::size_t i = 0; i < layout.lines().size(); ++i) folded = folded || layout.skipped_before(i) > 0;
   if (folded) draw_fold_mark(ui, legend_key(ui, row, theme.card, "lines left out").centre(), ui.em(0.7F));
   draw_absent_lane_keys(ui, request, row);
+  if (layout.upright()) legend_remark(ui, row, "a column is one 128-byte line");
 }
 
 void draw_sector_figures(Ui& ui, const Coalescing& moved, Rect row) {
@@ -163,28 +182,29 @@ Explanation draw_coalescing(Ui& ui, const SelectedWarp& warp, Rect box) {
   box.right -= ui.em(0.3F);
 
   Rect indices = box.cut_top(ui.em(0.95F), ui.em(0.1F));
-  draw_row_name(ui, indices, "Element");
-  draw_lane_numbers(ui, request, indices, [&](unsigned lane) {
-    return element_at(warp.trace(), warp.log, request.access.address(lane)).value_or(ElementPlace{}).index();
-  });
+  draw_row_name(ui, indices, "Index");
+  draw_lane_numbers(ui, request, indices,
+                    [&](unsigned lane) { return element_index(request, request.access.address(lane)); });
   Rect lanes = box.cut_top(ui.em(1.3F));
   draw_row_name(ui, lanes, "Lane");
   if (moved.lanes == 0) {
     placeholder(ui, box, "Every active lane was held back, so nothing moved.");
     draw_absent_lane_keys(ui, request, legend);
   } else {
-    Rect starts = box.cut_bottom(ui.em(1.05F));
     const bool upright = moved.cache_lines > kMostLyingLines;
-    Rect memory =
-        box.cut_bottom(upright ? 0.68F * box.height() : std::min(0.42F * box.height(), ui.em(3.2F)));
-    draw_row_name(ui, memory, "Memory");
-    starts.left = memory.left;
+    Rect names = box.cut_bottom(ui.em(1.15F));
+    draw_row_name(ui, names, "Line");
+    Rect numbers = box.cut_bottom(upright ? 0 : ui.em(1));
+    if (!upright) draw_row_name(ui, numbers, "Sector");
+    Rect memory = box.cut_bottom(upright ? 0.66F * box.height() : std::min(0.42F * box.height(), ui.em(3)));
+    draw_row_name(ui, memory, upright ? "Sectors" : "Bytes");
     const LineLayout layout(ui, moved, memory);
     draw_lane_links(ui, request, lanes, [&](unsigned lane) {
       return layout.port_of(request.access.address(lane), request.access.site().bytes);
     });
     draw_cache_lines(ui, request, moved, layout);
-    draw_line_starts(ui, request, layout, starts);
+    if (!upright) draw_sector_numbers(ui, request, moved, layout, numbers);
+    draw_line_names(ui, request, layout, names);
     draw_sector_legend(ui, request, layout, legend);
   }
   // Two tints in turn show which lanes share a sector.

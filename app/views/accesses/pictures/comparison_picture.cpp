@@ -19,8 +19,8 @@ struct TableRow {
 };
 
 TableRow table_row(const Ui& ui, Rect row, const RunComparison& comparison) {
-  const Rect name = row.cut_left(ui.em(comparison.sampled ? 7.6F : 5.6F), ui.em(0.2F));
-  const Rect change = row.cut_right(ui.em(4.2F), ui.em(0.3F));
+  const Rect name = row.cut_left(ui.em(comparison.sampled ? 8.5F : 5.8F), ui.em(0.2F));
+  const Rect change = row.cut_right(ui.em(3.6F), ui.em(0.3F));
   return {name, {row.column(0, 2, ui.em(0.5F)), row.column(1, 2, ui.em(0.5F))}, change};
 }
 
@@ -55,7 +55,7 @@ std::array<double, 2> numbers_of(const ComparedFigure& figure) {
 std::string change_text(const ComparedFigure& figure) {
   if (!figure.comparable) return figure.values[0].number && figure.values[1].number ? "other device" : "";
   const auto [before, after] = numbers_of(figure);
-  if (before == after) return "same";
+  if (before == after) return figure.kind == FigureKind::Findings && before > 0 ? "as many" : "same";
   if (before == 0) return "new";
   if (after == 0) return "gone";
   const std::string factor = figure_text(std::max(before, after) / std::min(before, after));
@@ -66,7 +66,9 @@ std::string change_text(const ComparedFigure& figure) {
 Colour change_colour(const Theme& theme, const ComparedFigure& figure) {
   const auto [before, after] = numbers_of(figure);
   if (!figure.comparable || before == after) return theme.muted_text;
-  // More requests can be the better way, and one run's time is too noisy to judge by.
+  // More requests, or a first use of shared memory, can be the better way. One run's time is too noisy to
+  // judge by.
+  if (figure.kind == FigureKind::Wavefronts && (before == 0 || after == 0)) return theme.text;
   if (figure.kind == FigureKind::GlobalRequests || figure.kind == FigureKind::SharedRequests ||
       figure.kind == FigureKind::KernelTime || figure.kind == FigureKind::Findings)
     return theme.text;
@@ -160,11 +162,15 @@ Explanation explain_comparison(const RunComparison& comparison) {
   const ComparedFigure* time = comparison.find(FigureKind::KernelTime);
   if (time != nullptr) figures.insert(figures.begin() + (figures.empty() ? 0 : 1), time);
   for (const ComparedFigure* figure : figures) {
-    if (const auto ratio = figure->ratio()) {
-      explanation.formulas.push_back(fmt::format("{}: live / pinned = {} / {} = {}", lowercase(figure->name),
-                                                 figure->values[1].text, figure->values[0].text,
-                                                 figure_text(*ratio)));
-    }
+    const std::string name = lowercase(figure->name);
+    const auto& [before, after] = figure->values;
+    const std::optional<double> ratio = figure->ratio();
+    explanation.formulas.push_back(
+        ratio ? fmt::format("{}: live / pinned = {} / {} = {}", name, after.text, before.text,
+                            figure_text(*ratio))
+              : fmt::format(
+                    "{}: pinned {}, live {}{}", name, before.text, after.text,
+                    before.number && after.number && !figure->comparable ? ", on different devices" : ""));
   }
   explanation.formulas.resize(std::min<std::size_t>(explanation.formulas.size(), 2));
   if (comparison.sampled) {

@@ -11,7 +11,7 @@ namespace warpglass {
 namespace {
 
 constexpr float kStepNamesWidth = 2.9F;
-constexpr float kWidestStep = 3.2F;
+constexpr float kWidestStep = 4.5F;
 
 /// The steps in view, one to a column.
 struct StepWindow {
@@ -37,7 +37,7 @@ Colour going_on_colour(const Theme& theme) {
   return theme.good.text;
 }
 Colour jumping_colour(const Theme& theme) {
-  return mix(theme.category(6), theme.bad.text, 0.25F);
+  return theme.category(6);
 }
 
 Rect lane_band(Rect grid, unsigned lane) {
@@ -46,10 +46,12 @@ Rect lane_band(Rect grid, unsigned lane) {
           std::round(grid.top + pitch * static_cast<float>(lane + 1)) - 1};
 }
 
-/// An arrowhead, so that a jump shows without its colour.
-std::array<ImVec2, 4> jump_shape(Rect cell) {
-  const ImVec2 tip{cell.right, cell.centre().y};
-  return {cell.min(), tip, tip, {cell.left, cell.bottom}};
+/// Pointed, so that a jump shows without its colour.
+void add_jump(QuadBatch& batch, Rect cell, Colour colour) {
+  const Rect head = cell.cut_right(std::min(0.4F * cell.width(), 1.5F * cell.height()));
+  const ImVec2 tip{head.right, head.centre().y};
+  batch.add(cell, colour);
+  batch.add({head.min(), tip, tip, {head.left, head.bottom}}, colour);
 }
 
 void draw_step_lanes(const Theme& theme, const StepWindow& window, Rect grid) {
@@ -59,13 +61,13 @@ void draw_step_lanes(const Theme& theme, const StepWindow& window, Rect grid) {
     const WarpEvent& event = window.event(step);
     // Where the trace ends early, a lane's last step in it need not be its last.
     const LaneMask alive = warp.block.cut_short != 0 ? warp.threads : warp.steps.unfinished_at(step);
-    Colour colour = is_barrier(window.site(step).kind) ? theme.text : active_colour(theme);
+    Colour colour = is_barrier(window.site(step).kind) ? theme.muted_text : active_colour(theme);
     if (window.splits(step)) colour = going_on_colour(theme);
     const LaneMask jumping = window.splits(step) ? event.detail : 0;
     for_each_lane(alive, [&](unsigned lane) {
       const Rect cell = window.cell(step, lane_band(grid, lane));
       if (has_lane(jumping, lane)) {
-        batch.add(jump_shape(cell), jumping_colour(theme));
+        add_jump(batch, cell, jumping_colour(theme));
       } else {
         batch.add(cell, has_lane(event.lanes, lane) ? colour : theme.empty_cell);
       }
@@ -73,7 +75,7 @@ void draw_step_lanes(const Theme& theme, const StepWindow& window, Rect grid) {
   }
 }
 
-void draw_lane_axis(Ui& ui, const SelectedWarp& warp, Rect names, Rect grid) {
+void draw_lane_axis(Ui& ui, const SelectedWarp& warp, Rect names, Rect grid, float steps_end) {
   const TextStyle style{.size = 0.8F, .colour = ui.theme().muted_text, .align = Align::Right};
   names.right -= ui.em(0.3F);
   const auto label_box = [&](unsigned lane) { return lane_band(names, lane).with_height(ui.em(0.8F)); };
@@ -84,10 +86,10 @@ void draw_lane_axis(Ui& ui, const SelectedWarp& warp, Rect names, Rect grid) {
   }
   ui.text(selected, fmt::format("Lane {}", warp.lane),
           {.face = Face::Bold, .size = kSmallText, .align = Align::Right});
-  ui.outline(lane_band(grid, warp.lane).inset(-1), ui.theme().text);
+  ui.outline(lane_band({grid.left, grid.top, steps_end, grid.bottom}, warp.lane).inset(-1), ui.theme().text);
   const unsigned threads = lane_count(warp.threads);
   if (threads == kWarpSize) return;
-  const Rect empty{grid.left, lane_band(grid, threads).top + 1, grid.right, grid.bottom};
+  const Rect empty{grid.left, lane_band(grid, threads).top + 2, grid.right, grid.bottom};
   ui.fill(empty, ui.theme().well);
   if (empty.height() >= ui.em(0.8F)) {
     ui.text(empty, counted(kWarpSize - threads, "lane") + " with no thread",
@@ -166,7 +168,7 @@ void draw_overview(Ui& ui, const StepWindow& window, Rect box) {
           static_cast<float>(totals.active_lanes) / static_cast<float>((end - first) * kWarpSize);
       batch.add(bar.cut_bottom(std::max(1.0F, share * bars.height())), active_colour(theme));
       if (totals.splits + totals.barriers > 0)
-        batch.add(marks.column(i, columns), totals.splits > 0 ? theme.bad.text : theme.text);
+        batch.add(marks.column(i, columns), totals.splits > 0 ? theme.bad.text : theme.muted_text);
     }
   }
   const auto x_of = [&](std::size_t step) {
@@ -185,16 +187,25 @@ void draw_step_legend(Ui& ui, const SelectedWarp& warp, const StepTotals& totals
   const Theme& theme = ui.theme();
   legend_key(ui, row, active_colour(theme), "active");
   legend_key(ui, row, theme.empty_cell, "inactive");
-  if (totals.barriers > 0) legend_key(ui, row, theme.text, "barrier");
+  if (warp.block.cut_short == 0 && warp.steps.unfinished_at(warp.steps.events().size() - 1) != warp.threads)
+    ui.outline(legend_key(ui, row, theme.card, "finished"), theme.border);
+  if (totals.barriers > 0) legend_key(ui, row, theme.muted_text, "barrier");
   draw_branch_mark(ui, legend_key(ui, row, theme.card, "branch").centre(), false);
   if (totals.splits > 0) {
     draw_branch_mark(ui, legend_key(ui, row, theme.card, "split:").centre(), true);
     legend_key(ui, row, going_on_colour(theme), "goes on");
-    const std::array<ImVec2, 4> arrow = jump_shape(legend_key(ui, row, theme.card, "jumps"));
-    QuadBatch().add(arrow, jumping_colour(theme));
+    const Rect sample = legend_key(ui, row, theme.card, "jumps");
+    QuadBatch batch;
+    add_jump(batch, sample, jumping_colour(theme));
   }
-  ui.text(row, warp.block.cut_short != 0 ? "the trace ends early" : "steps, not time →",
-          {.size = kSmallText, .colour = theme.muted_text, .align = Align::Right});
+  legend_remark(ui, row, "steps, not time");
+}
+
+/// With no step chosen, the first split if there is one.
+std::size_t current_step(const SelectedWarp& warp) {
+  const std::span<const std::uint32_t> events = warp.steps.events();
+  if (warp.shown.event) return nearest_position(events, *warp.shown.event);
+  return warp.steps.first_split().value_or(0);
 }
 
 void take_step_click(Ui& ui, const StepWindow& window, Rect area, Rect grid) {
@@ -229,15 +240,16 @@ Explanation DivergencePicture::draw(Ui& ui, const SelectedWarp& warp, Rect box) 
   }
   const Theme& theme = ui.theme();
   const TextStyle muted{.size = kSmallText, .colour = theme.muted_text};
-  const std::size_t current = nearest_position(events, warp.shown.event.value_or(0));
+  const std::size_t current = current_step(warp);
   const StepTotals totals = warp.steps.totals(0, events.size());
   Rect heading = box.cut_top(ui.em(kControlHeight), ui.em(0.15F));
   draw_event_pager(ui, warp.shown, heading, "step", events, current);
   ui.flow_text(heading, warp.title(), {.face = Face::Bold}, 0.6F);
-  ui.text(heading,
-          fmt::format("{} of lanes active, {}", percent_text(totals.active_lanes, events.size() * kWarpSize),
-                      counted(totals.splits, "split")),
-          {.size = 0.92F});
+  ui.text(
+      heading,
+      fmt::format("{} of lanes active, {}{}", percent_text(totals.active_lanes, events.size() * kWarpSize),
+                  counted(totals.splits, "split"), warp.block.cut_short != 0 ? ", trace cut short" : ""),
+      {.size = 0.92F});
   draw_step_legend(ui, warp, totals, box.cut_bottom(ui.em(1.05F), ui.em(0.2F)));
 
   box.right -= ui.em(0.15F);
@@ -259,12 +271,11 @@ Explanation DivergencePicture::draw(Ui& ui, const SelectedWarp& warp, Rect box) 
 
   const Rect area = box;
   draw_source_lines(ui, window, named(box.cut_top(ui.em(1)), "Line"));
-  draw_step_kinds(ui, window, box.cut_top(ui.em(0.95F), ui.em(0.1F)));
+  draw_step_kinds(ui, window, named(box.cut_top(ui.em(0.95F), ui.em(0.1F)), "Step →"));
   draw_active_counts(ui, window, named(box.cut_bottom(ui.em(0.9F), ui.em(0.1F)), "Active"));
   const Rect names = box.cut_left(ui.em(kStepNamesWidth));
-  box.right = window.edge(window.end);
   draw_step_lanes(theme, window, box);
-  draw_lane_axis(ui, warp, names, box);
+  draw_lane_axis(ui, warp, names, box, window.edge(window.end));
   if (current >= window.first && current < window.end)
     ui.outline(window.cell(current, area).inset(-ui.em(0.07F)), theme.accent.text, 0.15F, 0.13F);
   take_step_click(ui, window, area, box);

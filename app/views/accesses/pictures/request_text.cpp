@@ -7,14 +7,25 @@
 namespace warpglass {
 namespace {
 
+/// Null between arrays.
+const TracedArray* array_holding(const ShownRequest& request, std::uint32_t address) {
+  const auto region = region_at(request.warp.log, address);
+  return region ? &request.warp.arrays[*region] : nullptr;
+}
+
+/// Where the type is only a guess, bytes are counted.
+std::uint32_t index_unit(const TracedArray& array) {
+  return array.type_is_known ? array.type.size : 1;
+}
+
 /// "Lane 9 loads in[18]"
 std::string lane_clause(const ShownRequest& request) {
-  const SelectedWarp& warp = request.warp;
-  if (!has_lane(request.served, warp.lane)) return absence_text(request);
+  const unsigned lane = request.warp.lane;
+  if (!has_lane(request.served, lane)) return absence_text(request);
   const Site& site = request.access.site();
-  const auto place = element_at(warp.trace(), warp.log, request.access.address(warp.lane));
-  return fmt::format("Lane {} {} {}", warp.lane, access_verb(site.kind),
-                     place ? element_name(*place, site.bytes) : counted(site.bytes, "byte"));
+  const std::string name = span_name(request, request.access.address(lane), site.bytes);
+  return fmt::format("Lane {} {} {}", lane, access_verb(site.kind),
+                     name.empty() ? counted(site.bytes, "byte") : name);
 }
 
 std::optional<std::string> stray_formula(const ShownRequest& request) {
@@ -24,34 +35,37 @@ std::optional<std::string> stray_formula(const ShownRequest& request) {
   const std::int64_t offset = request.access.stray_offset(warp.lane);
   const std::int64_t bytes = request.access.site().bytes;
   if (offset >= 0 && offset + bytes <= region.bytes)
-    return fmt::format("aimed at byte {} of {}, which is no multiple of {}", offset, region.name, bytes);
-  const bool clamped = offset == INT32_MAX || offset == INT32_MIN;
-  return fmt::format("aimed {} {}, which has {}",
-                     clamped ? "far outside" : fmt::format("at byte {} of", offset), region.name,
-                     counted(region.bytes, "byte"));
+    return fmt::format("it aimed at byte {} of {}, which is not aligned to {} bytes", offset, region.name,
+                       bytes);
+  const TracedArray& array = warp.arrays[request.event.region];
+  std::string aim = "at " + (array.type_is_known ? name_at(array, offset) : fmt::format("byte {}", offset));
+  if (offset == INT32_MAX || offset == INT32_MIN) aim = "far away";
+  return fmt::format("it aimed {}, but {} has {}", aim, region.name,
+                     counted(region.bytes / index_unit(array), array.type_is_known ? "element" : "byte"));
 }
 
-/// Counted from the start of the cache line in which the buffer starts.
-std::string sector_formula(const ElementPlace& place, std::uint32_t address) {
-  const std::uint32_t lead = (address - place.offset) % kCacheLineBytes;
-  const std::uint32_t byte = lead + place.offset;
-  std::string sum = lead > 0 ? fmt::format("{} + ", lead) : "";
-  if (place.element_bytes) {
-    sum += fmt::format("{} × {}", place.index(), *place.element_bytes);
-    if (const std::uint32_t rest = place.offset % *place.element_bytes; rest > 0)
-      sum += fmt::format(" + {}", rest);
-  } else if (lead > 0) {
-    sum += std::to_string(place.offset);
-  }
-  return fmt::format("byte = {0}{1}   sector = {1} / 32 = {2}", sum.empty() ? "" : sum + " = ", byte,
+/// "byte = 1024 + 18 × 4 = 1096", where `byte` numbers the same place as `address`.
+std::string byte_formula(const ShownRequest& request, std::uint32_t address, std::uint32_t byte) {
+  const TracedArray* array = array_holding(request, address);
+  if (array == nullptr) return fmt::format("byte = {}", byte);
+  const std::uint32_t offset = address - array->region.start;
+  const std::uint32_t unit = index_unit(*array);
+  std::string sum = unit > 1 ? fmt::format("{} × {}", offset / unit, unit) : std::to_string(offset);
+  if (byte > offset) sum = fmt::format("{} + {}", byte - offset, sum);
+  if (offset % unit > 0) sum += fmt::format(" + {}", offset % unit);
+  return unit == 1 && byte == offset ? "byte = " + sum : fmt::format("byte = {} = {}", sum, byte);
+}
+
+std::string sector_formula(const ShownRequest& request, std::uint32_t address) {
+  const std::uint32_t byte = byte_number(request, address);
+  return fmt::format("{}   sector = {} / 32 = {}", byte_formula(request, address, byte), byte,
                      byte / kSectorBytes);
 }
 
-std::string bank_formula(std::uint32_t address, std::uint32_t bytes) {
-  const std::uint32_t word = address / kBankBytes;
-  const std::uint32_t bank = bank_of(address);
-  return fmt::format("word = byte {0} / 4 = {1}   bank = {1} % 32 = {2}{3}", address, word, bank,
-                     bytes > kBankBytes ? fmt::format(", to {}", bank + bytes / kBankBytes - 1) : "");
+std::string bank_formula(const ShownRequest& request, std::uint32_t address) {
+  return fmt::format("{0}   word = {1} / 4 = {2}   bank = {2} % 32 = {3}",
+                     byte_formula(request, address, address), address, address / kBankBytes,
+                     bank_of(address));
 }
 
 std::string wavefront_formula(const BankUse& use) {
@@ -68,21 +82,36 @@ std::string wavefront_formula(const BankUse& use) {
 
 }  // namespace
 
-std::optional<ElementPlace> element_at(const Trace& trace, const AccessLog& log, std::uint32_t address) {
-  const auto position = region_at(log, address);
-  if (!position) return {};
-  const MemoryRegion& region = log.regions[*position];
-  ElementPlace place{.name = region.name, .offset = address - region.start};
-  const Buffer* buffer = space_of(address) == MemorySpace::Global ? find_buffer(trace, region.name) : nullptr;
-  if (buffer != nullptr && buffer->type.size > 0) place.element_bytes = buffer->type.size;
-  return place;
+std::uint32_t element_index(const ShownRequest& request, std::uint32_t address) {
+  const TracedArray* array = array_holding(request, address);
+  return array == nullptr ? address : (address - array->region.start) / index_unit(*array);
 }
 
-std::string element_name(const ElementPlace& place, std::uint32_t bytes) {
-  if (!place.element_bytes) return fmt::format("byte {} of {}", place.offset, place.name);
-  const std::uint32_t last = (place.offset + bytes - 1) / *place.element_bytes;
-  if (last == place.index()) return fmt::format("{}[{}]", place.name, last);
-  return fmt::format("{}[{}…{}]", place.name, place.index(), last);
+std::uint32_t byte_number(const ShownRequest& request, std::uint32_t address) {
+  // A sector can start before the variable that lies in it.
+  const std::vector<MemoryRegion>& regions = request.warp.log.regions;
+  const auto after =
+      std::ranges::upper_bound(regions, address | (kSectorBytes - 1), {}, &MemoryRegion::start);
+  return after == regions.begin() ? address
+                                  : address - std::prev(after)->start / kCacheLineBytes * kCacheLineBytes;
+}
+
+std::string span_name(const ShownRequest& request, std::uint32_t address, std::uint32_t bytes) {
+  const TracedArray* array = array_holding(request, address);
+  if (array == nullptr) return "";
+  const std::uint32_t offset = address - array->region.start;
+  if (!array->type_is_known) return fmt::format("byte {} of {}", offset, array->region.name);
+  if (bytes > 1 && bytes < array->type.size) return name_at(*array, offset);
+  const auto element_name = [&](std::uint32_t byte) {
+    const std::string name = name_at(*array, byte);
+    return name.substr(0, name.rfind(']'));
+  };
+  const std::string first = element_name(offset);
+  const std::string last = element_name(std::min(offset + bytes, array->region.bytes) - 1);
+  if (first == last) return first + "]";
+  const std::size_t index = first.rfind('[') + 1;
+  if (first.compare(0, index, last, 0, index) == 0) return fmt::format("{}…{}]", first, last.substr(index));
+  return fmt::format("{}]…{}]", first, last);
 }
 
 Explanation explain_coalescing(const ShownRequest& request, const Coalescing& moved) {
@@ -97,11 +126,8 @@ Explanation explain_coalescing(const ShownRequest& request, const Coalescing& mo
       "{}; the warp moves {}{}.", lane_clause(request), counted(moved.sector_count, "sector"),
       moved.sector_count == moved.least_sectors() ? ", the fewest possible"
                                                   : fmt::format(" where {} would do", moved.least_sectors()));
-  if (has_lane(request.served, warp.lane)) {
-    const std::uint32_t address = request.access.address(warp.lane);
-    if (const auto place = element_at(warp.trace(), warp.log, address))
-      explanation.formulas.push_back(sector_formula(*place, address));
-  }
+  if (has_lane(request.served, warp.lane))
+    explanation.formulas.push_back(sector_formula(request, request.access.address(warp.lane)));
   const std::uint32_t bytes = request.access.site().bytes;
   const std::uint32_t addresses = moved.bytes_used / bytes;
   explanation.formulas.push_back(fmt::format(
@@ -118,14 +144,14 @@ Explanation explain_banks(const ShownRequest& request, const BankUse& use) {
   const Site& site = request.access.site();
   Explanation explanation;
   if (auto stray = stray_formula(request)) explanation.formulas.push_back(std::move(*stray));
-  std::string clause = absence_text(request);
+  std::string clause = lane_clause(request);
   if (has_lane(request.served, lane)) {
     const std::uint32_t address = request.access.address(lane);
     const std::uint32_t words = site.bytes / kBankBytes;
     const std::uint32_t bank = bank_of(address);
-    clause = words > 1 ? fmt::format("Lane {} uses banks {}–{}", lane, bank, bank + words - 1)
-                       : fmt::format("Lane {} uses bank {}", lane, bank);
-    explanation.formulas.push_back(bank_formula(address, site.bytes));
+    clause +=
+        words > 1 ? fmt::format(" in banks {}–{}", bank, bank + words - 1) : fmt::format(" in bank {}", bank);
+    explanation.formulas.push_back(bank_formula(request, address));
   }
   if (use.lanes == 0) {
     explanation.sentence = clause + "; the warp reaches no bank.";

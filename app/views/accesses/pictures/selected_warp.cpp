@@ -2,6 +2,7 @@
 
 #include <fmt/ranges.h>
 
+#include "app/views/accesses/shared_declarations.hpp"
 #include "app/widgets/controls.hpp"
 #include "core/analysis/run_comparison.hpp"
 #include "core/analysis/warps.hpp"
@@ -20,6 +21,16 @@ std::string SelectedWarp::title() const {
                      index_text(shown.selection.block, trace().request.launch.grid));
 }
 
+const std::vector<WarpSteps>& WarpFinder::warps_of(const LaunchResult& result, const AccessLog& log,
+                                                   const TracedBlock& block) {
+  if (const auto ready = result.long_blocks.find(block.number); ready != result.long_blocks.end())
+    return ready->second;
+  if (block_ != block.number)
+    warps_ = steps_by_warp(log, block, warps_per_block(result.trace.request.launch.block));
+  block_ = block.number;
+  return warps_;
+}
+
 std::optional<SelectedWarp> WarpFinder::find(Ui& ui, ShownLaunch& shown, Rect box,
                                              std::optional<MemorySpace> space) {
   const Trace& trace = shown.result->trace;
@@ -36,23 +47,26 @@ std::optional<SelectedWarp> WarpFinder::find(Ui& ui, ShownLaunch& shown, Rect bo
                             index_text(shown.selection.block, launch.grid), coverage_text(log, launch)));
     return {};
   }
-  if (result_.lock() != shown.result || block_ != block->number) {
-    warps_ = steps_by_warp(log, *block, warps_per_block(launch.block));
+  if (result_.lock() != shown.result) {
     result_ = shown.result;
-    block_ = block->number;
+    block_.reset();
+    arrays_ = traced_arrays(trace);
+    apply_shared_declarations(arrays_, trace.request);
   }
+  const std::vector<WarpSteps>& warps = warps_of(*shown.result, log, *block);
   const std::uint64_t threads = volume(launch.block);
   WarpSeat seat = modelled_seat(std::min(linear_index(shown.selection.thread, launch.block), threads - 1));
   if (space && shown.event && *shown.event - block->first_event < block->event_count) {
     const std::uint32_t warp = log.events[*shown.event].warp;
-    if (std::ranges::binary_search(warps_[warp].requests(*space), *shown.event)) seat.warp = warp;
+    if (std::ranges::binary_search(warps[warp].requests(*space), *shown.event)) seat.warp = warp;
   }
   const auto lanes = static_cast<unsigned>(
       std::min<std::uint64_t>(threads - std::uint64_t{seat.warp} * kWarpSize, kWarpSize));
   return SelectedWarp{.shown = shown,
                       .log = log,
                       .block = *block,
-                      .steps = warps_[seat.warp],
+                      .steps = warps[seat.warp],
+                      .arrays = arrays_,
                       .number = seat.warp,
                       .lane = std::min(seat.lane, lanes - 1),
                       .threads = kAllLanes >> (kWarpSize - lanes)};
@@ -86,6 +100,11 @@ Rect legend_key(Ui& ui, Rect& row, Colour fill, std::string_view meaning) {
   ui.fill(sample, fill, 0.1F);
   ui.flow_text(row, meaning, {.size = kSmallText, .colour = ui.theme().muted_text}, 0.7F);
   return sample;
+}
+
+void legend_remark(Ui& ui, Rect row, std::string_view remark) {
+  const TextStyle style{.size = kSmallText, .colour = ui.theme().muted_text, .align = Align::Right};
+  if (ui.text_width(remark, style) <= row.width()) ui.text(row, remark, style);
 }
 
 void draw_event_pager(Ui& ui, ShownLaunch& shown, Rect& row, std::string_view noun,

@@ -2,6 +2,7 @@
 
 #include "app/session/session.hpp"
 #include "app/widgets/panels.hpp"
+#include "core/analysis/traced_arrays.hpp"
 #include "core/analysis/warp_steps.hpp"
 
 namespace warpglass {
@@ -12,6 +13,7 @@ struct SelectedWarp {
   const AccessLog& log;
   const TracedBlock& block;
   const WarpSteps& steps;
+  std::span<const TracedArray> arrays;  ///< By region.
   std::uint32_t number = 0;
   unsigned lane = 0;     ///< The selected one.
   LaneMask threads = 0;  ///< The lanes that hold a thread of the block.
@@ -32,9 +34,13 @@ class WarpFinder {
                                    std::optional<MemorySpace> space = {});
 
  private:
+  const std::vector<WarpSteps>& warps_of(const LaunchResult& result, const AccessLog& log,
+                                         const TracedBlock& block);
+
   std::weak_ptr<const LaunchResult> result_;
-  std::uint64_t block_ = 0;
+  std::optional<std::uint64_t> block_;
   std::vector<WarpSteps> warps_;
+  std::vector<TracedArray> arrays_;
 };
 
 /// "line 7", "about line 7" where the compiler merged lines, or "another file".
@@ -46,6 +52,9 @@ std::string percent_text(std::uint64_t part, std::uint64_t whole);
 
 /// A legend's sample and its meaning, cut off the left of `row`. Returns the sample's box, to draw more in.
 Rect legend_key(Ui& ui, Rect& row, Colour fill, std::string_view meaning);
+
+/// At the right of a legend's `row`, if there is room.
+void legend_remark(Ui& ui, Rect row, std::string_view remark);
 
 /// Buttons for the neighbours of `events[position]` around "noun 2 of 5", cut off the right of `row`.
 void draw_event_pager(Ui& ui, ShownLaunch& shown, Rect& row, std::string_view noun,

@@ -2,6 +2,7 @@
 
 #include <cctype>
 #include <cmath>
+#include <ranges>
 
 #include "app/views/threads/thread_painter.hpp"
 #include "core/analysis/worst_requests.hpp"
@@ -60,6 +61,18 @@ std::string no_request_text(const SelectedWarp& warp, MemorySpace space) {
                      warp.block.cut_short != 0 ? " before its trace ended" : "");
 }
 
+/// With no step chosen, the warp's first pass of the instruction that is worst in the whole launch.
+std::uint32_t opening_request(const SelectedWarp& warp, MemorySpace space) {
+  constexpr std::size_t kMostSearched = 4096;
+  const WorstRequests& worst = warp.shown.result->worst;
+  const std::optional<std::uint32_t> model = space == MemorySpace::Global ? worst.global : worst.shared;
+  if (!model) return 0;
+  for (const std::uint32_t event : warp.steps.requests(space) | std::views::take(kMostSearched)) {
+    if (warp.log.events[event].site == warp.log.events[*model].site) return event;
+  }
+  return 0;
+}
+
 }  // namespace
 
 std::optional<ShownRequest> nearest_request(Ui& ui, const SelectedWarp& warp, MemorySpace space, Rect box) {
@@ -68,7 +81,8 @@ std::optional<ShownRequest> nearest_request(Ui& ui, const SelectedWarp& warp, Me
     placeholder(ui, box, no_request_text(warp, space));
     return {};
   }
-  const std::size_t position = nearest_position(requests, warp.shown.event.value_or(0));
+  const std::size_t position =
+      nearest_position(requests, warp.shown.event.value_or(opening_request(warp, space)));
   const WarpEvent& event = warp.log.events[requests[position]];
   const WarpAccess access(warp.log, event);
   LaneMask served = 0;
@@ -115,8 +129,7 @@ Rect lane_cell(const Ui& ui, Rect row, unsigned lane) {
 }
 
 void draw_row_name(Ui& ui, Rect& row, std::string_view name) {
-  ui.text(row.cut_left(ui.em(2.9F), ui.em(0.2F)), name,
-          {.size = kSmallText, .colour = ui.theme().muted_text});
+  ui.text(row.cut_left(ui.em(kRowNameWidth)), name, {.size = kSmallText, .colour = ui.theme().muted_text});
 }
 
 void draw_request_lanes(Ui& ui, const ShownRequest& request, Rect row,
@@ -158,7 +171,10 @@ void draw_lane_numbers(Ui& ui, const ShownRequest& request, Rect row,
       return;
     style.colour = lane == selected ? ui.theme().text : ui.theme().muted_text;
     style.face = lane == selected ? Face::Bold : Face::Regular;
-    const float centre = lane_cell(ui, row, lane).centre().x;
+    // A long number leans inwards at the ends of the row, clear of the row's name.
+    const float slack = std::max(0.0F, widest / 2 - ui.em(0.5F));
+    const float centre =
+        std::max(row.left + slack, std::min(lane_cell(ui, row, lane).centre().x, row.right - slack));
     ui.text({centre - widest, row.top, centre + widest, row.bottom}, std::to_string(number_of(lane)), style);
   });
 }

@@ -16,7 +16,7 @@ struct ShownRequest {
   LaneMask served;  ///< The lanes that reached `space`.
 };
 
-/// The warp's request to `space` that is nearest to the current step, or its first. If it made none, nothing,
+/// The warp's request to `space` that is nearest to the current step. If it made none, nothing,
 /// and a message in `box`.
 std::optional<ShownRequest> nearest_request(Ui& ui, const SelectedWarp& warp, MemorySpace space, Rect box);
 
@@ -40,6 +40,7 @@ void draw_request_heading(Ui& ui, const ShownRequest& request, Rect row);
 
 /// One of 32 cells across `row`.
 Rect lane_cell(const Ui& ui, Rect row, unsigned lane);
+inline constexpr float kRowNameWidth = 2.6F;
 /// The name of a row, cut off its left. All rows' names take the same width.
 void draw_row_name(Ui& ui, Rect& row, std::string_view name);
 /// A click selects a lane. `colour_of` is asked about those that were served.

@@ -1,6 +1,6 @@
 #include "app/views/accesses/pictures/source_changes.hpp"
 
-#include <fmt/format.h>
+#include <utility>
 
 #include "app/widgets/panels.hpp"
 #include "core/model/text.hpp"
@@ -10,6 +10,7 @@ namespace warpglass {
 namespace {
 
 constexpr std::size_t kLinesAroundChange = 3;
+constexpr std::size_t kDiffColumns = 72;
 
 struct Excerpt {
   std::size_t first_number = 1;
@@ -47,6 +48,22 @@ std::string without_tabs(std::string_view line) {
   return text;
 }
 
+/// Breaks at a space where there is one, and never within a character.
+std::vector<std::string> wrapped_code(std::string_view line) {
+  std::vector<std::string> parts;
+  for (std::string indent; parts.empty() || !line.empty(); indent = "       ") {
+    std::size_t end = std::min(line.size(), kDiffColumns - indent.size());
+    if (end < line.size()) {
+      const std::size_t space = line.rfind(' ', end);
+      if (space != std::string_view::npos && space > end / 2) end = space;
+      while (end > 1 && (static_cast<unsigned char>(line[end]) & 0xC0U) == 0x80U) --end;
+    }
+    parts.push_back(indent + std::string(line.substr(0, end)));
+    line.remove_prefix(end);
+  }
+  return parts;
+}
+
 }  // namespace
 
 SourceChanges::SourceChanges(const LaunchRequest& pinned, const LaunchRequest& live)
@@ -64,16 +81,14 @@ SourceChanges::SourceChanges(const LaunchRequest& pinned, const LaunchRequest& l
       continue;
     }
     const bool removed = line.change == LineChange::Removed;
-    rows_.push_back({.change = line.change,
-                     .numbers = {line.change == LineChange::Added ? 0 : before.first_number + line.before,
-                                 removed ? 0 : after.first_number + line.after},
-                     .text = without_tabs(removed ? before.lines[line.before] : after.lines[line.after])});
-    widest_ = std::max(widest_, rows_.back().text.size());
+    std::array numbers{line.change == LineChange::Added ? 0 : before.first_number + line.before,
+                       removed ? 0 : after.first_number + line.after};
+    ++counts_.at(static_cast<std::size_t>(line.change));
+    for (std::string& part :
+         wrapped_code(without_tabs(removed ? before.lines[line.before] : after.lines[line.after])))
+      rows_.push_back(
+          {.change = line.change, .numbers = std::exchange(numbers, {}), .text = std::move(part)});
   }
-}
-
-std::size_t SourceChanges::count(LineChange change) const {
-  return static_cast<std::size_t>(std::ranges::count(rows_, change, &Row::change));
 }
 
 void SourceChanges::draw_row(Ui& ui, const Row& row, Rect box, float size) {
@@ -92,7 +107,7 @@ void SourceChanges::draw_row(Ui& ui, const Row& row, Rect box, float size) {
             {.face = Face::Mono, .size = 0.75F, .colour = theme.muted_text, .align = Align::Right});
   }
   const Rect sign = box.cut_left(ui.em(0.9F));
-  if (!same) {
+  if (!same && row.numbers[0] + row.numbers[1] > 0) {
     ui.text(sign, row.change == LineChange::Removed ? "−" : "+",
             {.face = Face::Bold, .colour = tone.text, .align = Align::Centre});
   }
@@ -107,8 +122,8 @@ void SourceChanges::draw(Ui& ui, Rect box) const {
     return;
   }
   ScrollArea area("compare.diff", box);
-  const float full_width = ui.text_width(std::string(widest_, '0'), {.face = Face::Mono});
-  const float size = std::clamp(0.96F * (area.width() - ui.em(3.8F)) / full_width, 0.76F, 0.95F);
+  const float full_width = ui.text_width(std::string(kDiffColumns, '0'), {.face = Face::Mono});
+  const float size = std::clamp(0.98F * (area.width() - ui.em(3.8F)) / full_width, kSmallestText, 0.95F);
   const float pitch = std::round(ui.em(size + 0.15F));
   const Rect all = area.next_row(pitch * static_cast<float>(rows_.size()));
   for (auto i = static_cast<std::size_t>(std::max(0.0F, (box.top - all.top) / pitch)); i < rows_.size();
