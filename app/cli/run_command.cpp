@@ -77,7 +77,7 @@ LaunchResult recorded_result(const Trace& trace, const RunOptions& options) {
   if (wants_threads(options) && !trace.thread_log)
     throw Error("{} holds no thread records.", options.launch.source);
   check_dumps(trace.request, options);
-  return analyse(trace);
+  return analyse_recording(trace);
 }
 
 /// `--save add.cu` is an easy slip, and would cost the user their source.

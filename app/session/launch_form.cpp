@@ -1,6 +1,7 @@
 #include "app/session/launch_form.hpp"
 
 #include "core/analysis/coverage.hpp"
+#include "core/examples/vector_product.hpp"
 #include "core/model/error.hpp"
 #include "core/recording/recording.hpp"
 
@@ -25,6 +26,13 @@ LaunchForm gallery_form(const GalleryExample& example) {
 LaunchForm recording_form(const std::filesystem::path& path) {
   Recording opened = open_recording(path);
   const auto trace = std::make_shared<const Trace>(std::move(opened.trace));
+  const bool is_thread_example = trace->request.records_threads && trace->thread_log;
+  const bool is_product_example = is_vector_product(*trace) && opened.data &&
+                                  std::ranges::all_of(trace->buffers, [&](const Buffer& buffer) {
+                                    return volume(*opened.data) <= element_count(buffer.shape);
+                                  });
+  if (!trace->request.source.is_users && !is_thread_example && !is_product_example)
+    throw Error("{} is damaged. It does not hold what its example makes.", path.string());
   return {.path = std::filesystem::absolute(path),
           .recording = trace,
           .launch = trace->request.launch,

@@ -3,6 +3,7 @@
 #include <cmath>
 
 #include "core/analysis/diagnoses/diagnoses.hpp"
+#include "core/examples/vector_product.hpp"
 #include "core/model/error.hpp"
 #include "core/model/launch_check.hpp"
 #include "core/model/text.hpp"
@@ -56,6 +57,15 @@ LaunchResult analyse(Trace trace) {
   for (const Buffer& buffer : trace.buffers) result.ranges.push_back(range_of(buffer));
   result.printed_lines = lines_of(trace.printed);
   result.trace = std::move(trace);
+  return result;
+}
+
+LaunchResult analyse_recording(Trace trace) {
+  LaunchResult result = analyse(std::move(trace));
+  if (is_vector_product(result.trace)) result.verification = verify_vector_product(result.trace);
+  for (const GalleryExample& example : gallery()) {
+    if (!result.verification) result.verification = verify_example(example, result.trace);
+  }
   return result;
 }
 

@@ -29,6 +29,8 @@ struct LaunchResult {
 };
 
 LaunchResult analyse(Trace trace);
+/// Also compares the output with the CPU's, if the recording is of an example.
+LaunchResult analyse_recording(Trace trace);
 
 /// Runs what the form states. For a user's file `info` is filled in first, also if this then throws.
 LaunchResult run_form(Backend& backend, const DeviceSpec& device, const LaunchForm& form,

@@ -45,7 +45,7 @@ std::optional<RunnerEvent> LaunchRunner::run(const LaunchJob& job) {
   try {
     if (job.form.recording) {
       return LaunchFinished{.form = job.form,
-                            .result = std::make_shared<LaunchResult>(analyse(*job.form.recording)),
+                            .result = std::make_shared<LaunchResult>(analyse_recording(*job.form.recording)),
                             .is_to_pin = job.is_to_pin};
     }
     WorkerClient& client = clients_.try_emplace(job.device.id, options_, job.device).first->second;

@@ -46,9 +46,9 @@ void OutputCheck::require(bool condition) {
 
 std::uint64_t OutputCheck::size(std::string_view name) const {
   const Argument* argument = find_argument(trace_.request, name);
-  if (argument == nullptr) throw NoVerdict();
+  if (argument == nullptr || argument->parameter.kind != ArgumentKind::Value) throw NoVerdict();
   const double value = element_value(argument->parameter.type, argument->bytes, 0);
-  require(value >= 1);
+  require(value >= 1 && value <= INT32_MAX);
   return static_cast<std::uint64_t>(value);
 }
 
@@ -66,6 +66,7 @@ std::vector<double> OutputCheck::input(std::string_view name, std::uint64_t coun
     const Argument* argument = find_argument(trace_.request, name);
     if (argument == nullptr || argument->fill == Fill::Given) throw NoVerdict();
     refilled = initial_contents(*argument);
+    require(refilled.size() == after.contents.size());
   }
   const Bytes& before = after.changed ? refilled : after.contents;
   std::vector<double> values(count);

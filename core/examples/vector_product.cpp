@@ -36,6 +36,19 @@ std::vector<Argument> vector_product_arguments(const ArgumentTexts& given) {
   return arguments;
 }
 
+bool is_vector_product(const Trace& trace) {
+  const std::vector<Argument>& arguments = trace.request.arguments;
+  if (trace.request.source.is_users || !trace.times || trace.buffers.size() != 3 || arguments.size() != 4)
+    return false;
+  const Argument& n = arguments.back();
+  if (n.parameter.kind != ArgumentKind::Value || n.parameter.type != ElementType::Int32) return false;
+  const double length = element_value(n.parameter.type, n.bytes, 0);
+  return length >= 1 && std::ranges::all_of(trace.buffers, [&](const Buffer& buffer) {
+           return buffer.type == ElementType::Float32 &&
+                  static_cast<double>(element_count(buffer.shape)) >= length;
+         });
+}
+
 Verification verify_vector_product(const Trace& trace) {
   const Stopwatch checking;
   const Argument& n = trace.request.arguments.back();

@@ -1,4 +1,5 @@
 #include "app/cli/launch_options.hpp"
+#include "core/recording/recording.hpp"
 #include "core/system/temporary_folder.hpp"
 #include "tests/app/command_reports.hpp"
 
@@ -60,9 +61,10 @@ TEST_CASE("run --save writes a recording that reports as the run did") {
   const TemporaryFolder folder;
   const std::string file = folder.path() / "race.wgrec";
   Json live = report_of("run histogram-no-atomic --device sim --threads --dump bins --save " + file, 1);
-  for (const char* key : {"verified", "wrong_elements"}) live.erase(key);
-  live.at("times_ms").erase("check");
-  CHECK(report_of("run " + file + " --threads --dump bins", 1) == live);
+  Json opened = report_of("run " + file + " --threads --dump bins", 1);
+  for (Json* report : {&live, &opened}) report->at("times_ms").erase("check");
+  CHECK(opened == live);
+  CHECK(opened.at("verified") == false);
 
   for (const char* option : {"--grid 2", "--arg n=1", "--device sim", "--timeout 10", "--trace-budget 9"})
     CHECK_HAS(report_of("run " + file + " " + option, 2).at("error"), "is a recording");
@@ -83,6 +85,19 @@ TEST_CASE("a measured run comes back as recorded, with no worker to run anything
   CHECK(opened.at("provenance") == "recorded");
   CHECK(opened.at("device") == live.at("device"));
   CHECK(opened.at("data") == live.at("data"));
+}
+
+TEST_CASE("a recording of vector-product is checked again, and must hold its buffers") {
+  const TemporaryFolder folder;
+  const std::string file = folder.path() / "product.wgrec";
+  report_of("run vector-product --device sim --grid 3 --save " + file, 1);
+  const Json drawn = report_of(fmt::format("render {0} --output {0}.png", file), 1);
+  CHECK_HAS(json_text(drawn.at("texts")), "16 of 400 products are wrong");
+
+  Trace trace = load_recording(file);
+  trace.buffers.pop_back();
+  save_recording(file, trace, Dim3{400});
+  CHECK_HAS(report_of("run " + file, 2).at("error"), "is damaged");
 }
 
 TEST_CASE("--save replaces no other kind of file, and writes none for a refused launch") {

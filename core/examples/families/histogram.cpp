@@ -8,8 +8,10 @@ constexpr std::size_t kHistogramBins = 16;
 
 void check_histogram(OutputCheck& check) {
   std::vector<double> bins = check.input("bins", kHistogramBins);
-  for (const double value : check.input("in", check.size("n")))
+  for (const double value : check.input("in", check.size("n"))) {
+    OutputCheck::require(value >= 0 && value <= UINT32_MAX);
     ++bins[static_cast<std::size_t>(value) % kHistogramBins];
+  }
   check.output("bins", kHistogramBins);
   for (std::size_t bin = 0; bin < kHistogramBins; ++bin) {
     OutputCheck::require(bins[bin] <= UINT32_MAX);
