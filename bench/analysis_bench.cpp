@@ -42,7 +42,8 @@ class LogWriter {
 
   /// Runs `steps()` once for each warp.
   void phase(auto steps) {
-    for (warp_ = 0; warp_ < warps_per_block(trace_.request.launch.block); ++warp_) steps();
+    const auto warps = static_cast<std::uint16_t>(warps_per_block(trace_.request.launch.block));
+    for (warp_ = 0; warp_ < warps; ++warp_) steps();
     ++phase_;
   }
 

@@ -114,7 +114,8 @@ std::vector<std::string> verdict(const Trace& trace) {
 }
 
 /// Another order in which the launch could have been logged.
-Trace reordered(Trace trace, std::mt19937& random) {
+Trace reordered(Trace trace, std::uint32_t seed) {
+  std::mt19937 random(seed);
   AccessLog& log = trace.accesses.value();
   const AccessLog before = log;
   std::ranges::shuffle(log.blocks, random);
@@ -157,9 +158,8 @@ Trace with_split_barriers(Trace trace) {
 }
 
 void check_any_order(const Trace& trace) {
-  std::mt19937 random(7);
   const std::vector<std::string> expected = verdict(trace);
-  for (int round = 0; round < 3; ++round) CHECK(verdict(reordered(trace, random)) == expected);
+  for (std::uint32_t seed = 0; seed < 3; ++seed) CHECK(verdict(reordered(trace, seed)) == expected);
   CHECK(verdict(with_split_barriers(trace)) == expected);
 }
 

@@ -11,7 +11,7 @@ namespace {
 struct Strays {
   Touch first;
   std::uint64_t threads = 0;
-  std::int64_t furthest = INT64_MIN;  ///< The largest offset into the region of `first`.
+  std::int64_t reach = 0;  ///< The size in bytes that the region of `first` would need for all lines.
   std::uint32_t block = 0;
   std::bitset<1024> counted_in_block;
 };
@@ -33,12 +33,9 @@ void add_stray(Strays& strays, const AccessLog& log, Touch touch) {
   const std::size_t thread = thread_of(log, touch) % strays.counted_in_block.size();
   if (!strays.counted_in_block[thread]) ++strays.threads;
   strays.counted_in_block.set(thread);
-  if (aimed_at(log, touch.event) == aimed_at(log, strays.first.event))
-    strays.furthest = std::max<std::int64_t>(strays.furthest, access_of(log, touch).stray_offset(touch.lane));
 }
 
 std::string shared_bounds_fix(const Wording& words, const MemoryRegion& region, const Strays& strays) {
-  const std::int64_t needed = strays.furthest + site_of(words.log, strays.first).bytes;
   if (!region.is_dynamic) {
     return fmt::format("Make {} large enough for a block of {}, or check its index.", region.name,
                        counted(volume(words.launch.block), "thread"));
@@ -46,9 +43,9 @@ std::string shared_bounds_fix(const Wording& words, const MemoryRegion& region, 
   if (language_of(words.trace.request.source) == Api::OpenCl)
     return "Give the __local argument more elements, or check its index.";
   return fmt::format(
-      "The launch gives {} dynamic shared memory, and this line needs {} bytes. Pass the size in bytes, not "
+      "The launch gives {} dynamic shared memory, and the kernel needs {} bytes. Pass the size in bytes, not "
       "elements, as the third value in <<< >>>, or with --shared-bytes.",
-      region.bytes == 0 ? "no" : counted(region.bytes, "byte") + " of", needed);
+      region.bytes == 0 ? "no" : counted(region.bytes, "byte") + " of", strays.reach);
 }
 
 std::string bounds_fix(const Wording& words, const MemoryRegion& region, const Strays& strays) {
@@ -57,7 +54,7 @@ std::string bounds_fix(const Wording& words, const MemoryRegion& region, const S
   if (space_of(region.start) == MemorySpace::Shared) return shared_bounds_fix(words, region, strays);
   const std::uint32_t size = words.element_bytes(region, site_of(words.log, strays.first));
   const std::uint64_t elements = region.bytes / size;
-  const std::uint64_t needed = static_cast<std::uint64_t>(strays.furthest) / size + 1;
+  const std::uint64_t needed = divide_rounding_up(static_cast<std::uint64_t>(strays.reach), size);
   const Argument* argument = find_argument(words.trace.request, region.name);
   if (argument != nullptr && argument->is_guess && argument->parameter.kind == ArgumentKind::Buffer) {
     return fmt::format("The size of {} is a guess. Give it {} or more; if it is right, guard the index.",
@@ -95,7 +92,7 @@ Finding stray_finding(const Wording& words, FindingKind kind, const Strays& stra
     const std::uint32_t size = words.element_bytes(*region, site);
     // A wide access may start inside and end outside.
     const std::int64_t outside =
-        offset < 0 ? offset : std::max<std::int64_t>(offset, region->bytes / size * size);
+        offset < 0 ? offset : std::max<std::int64_t>(offset, region->bytes - region->bytes % size);
     const bool is_clamped = offset == INT32_MAX || offset == INT32_MIN;
     deed = fmt::format("{}, but {} has {}",
                        is_clamped ? "far outside " + region->name : words.element(*region, outside, site),
@@ -121,6 +118,7 @@ Finding stray_finding(const Wording& words, FindingKind kind, const Strays& stra
 Findings bad_accesses(const Wording& words) {
   const AccessLog& log = words.log;
   std::map<std::pair<std::uint32_t, FindingKind>, Strays> by_line;
+  std::map<std::uint16_t, std::int64_t> reach_by_region;
   for_each_block(log, [&](Stretch block) {
     for_each_access(log, block, [&](std::uint32_t event, const WarpAccess& access) {
       for_each_lane(access.held_back(), [&](unsigned lane) {
@@ -128,11 +126,17 @@ Findings bad_accesses(const Wording& words) {
         const auto [strays, is_new] = by_line.try_emplace({access.site().line, kind_of_stray(log, touch)});
         if (is_new) strays->second.first = touch;
         add_stray(strays->second, log, touch);
+        std::int64_t& reach = reach_by_region[log.events[event].region];
+        reach = std::max(reach, std::int64_t{access.stray_offset(lane)} + access.site().bytes);
       });
     });
   });
   Findings findings;
-  for (const auto& [key, strays] : by_line) findings.push_back(stray_finding(words, key.second, strays));
+  findings.reserve(by_line.size());
+  for (auto& [key, strays] : by_line) {
+    strays.reach = reach_by_region[log.events[strays.first.event].region];
+    findings.push_back(stray_finding(words, key.second, strays));
+  }
   return findings;
 }
 

@@ -92,7 +92,8 @@ class BarrierCheck {
     const bool in_shared = is_access(site.kind) && has_lane(access_of(log_, step).done(), step.lane) &&
                            space_of(address_of(log_, step)) == MemorySpace::Shared;
     const bool accesses = is_access(site.kind) && (others_follow || (lies_after && in_shared));
-    if (!accesses && !(site.kind == SiteKind::Branch && others_follow && lies_after)) return;
+    const bool rejoins = site.kind == SiteKind::Branch && others_follow && lies_after;
+    if (!accesses && !rejoins) return;
     const Severity severity = accesses ? Severity::Error : Severity::Warning;
     if (is_reported(severity, skipped.line, 0)) return;
     report(severity, barrier, words_.name(step), 0,

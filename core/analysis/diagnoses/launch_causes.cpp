@@ -66,6 +66,13 @@ std::string missing_axis_fix(const Wording& words) {
   return "";
 }
 
+std::string mixed_axes_fix(const Wording& words) {
+  const Dim3 block = words.launch.block;
+  if (rank(block) != 2 || block.x == block.y || !uses(words.log.index_use.block, Axis::Y)) return "";
+  return "Check that each index takes block number, block size and thread number from one axis: a mix of x "
+         "and y works only for square blocks.";
+}
+
 std::string small_grid_fix(const Wording& words, BufferShape shape) {
   const LaunchConfig& launch = words.launch;
   const bool is_flat = threads_along(launch, Axis::X) == thread_count(launch);

@@ -95,13 +95,15 @@ class RaceReport {
       if (!cause.empty() && !(update_ && one_element)) return cause;
     }
     if (update_ && !lanes_spread_out(access_of(log_, *update_))) {
-      return fmt::format(
-          "Make the update one atomic step, such as {} for +=. Inside a lock, put a fence before "
-          "the unlock.",
-          words_.in_language("atomicAdd()", "atomic_add()"));
+      const bool may_lock = std::ranges::count(log_.sites, SiteKind::Atomic, &Site::kind) > 0;
+      return fmt::format("Make the update one atomic step, such as {} for +=.{}",
+                         words_.in_language("atomicAdd()", "atomic_add()"),
+                         may_lock ? " Inside a lock, put a fence before the unlock." : "");
     }
     const bool one_line = site_of(log_, writer_).line == site_of(log_, other_).line;
     if (one_line && (both(SiteKind::Store) || (update_ && writer_.block != other_.block))) {
+      const bool spreads = writer_.block != other_.block && lanes_spread_out(access_of(log_, writer_));
+      if (std::string cause = mixed_axes_fix(words_); spreads && !cause.empty()) return cause;
       if (same_value())
         return "The result is the same either way, but one thread is enough. Check the index.";
       return "Check the index: each thread needs an element of its own, as with block number × block size + "

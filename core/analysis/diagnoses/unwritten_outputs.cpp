@@ -156,11 +156,11 @@ std::string cause_of_gaps(const Wording& words, const Output& output, const Gaps
   // More elements than threads were written, so each thread has several.
   const bool loops = element_count(shape) - gaps.count > thread_count(words.launch);
   if (std::string fix = small_grid_fix(words, shape); !fix.empty() && !loops) return fix;
-  const Dim3 block = words.launch.block;
-  if (block.y > 1 && block.x != block.y)
-    return "Check that each index takes block number, block size and thread number from one axis: a mix of x "
-           "and y "
-           "works only for square blocks.";
+  const auto last = [](Dim3 extent) { return index_at(volume(extent) - 1, extent); };
+  if (std::string fix = ignored_axis_fix(words, {}, {last(words.launch.grid), last(words.launch.block)});
+      !fix.empty())
+    return fix;
+  if (std::string fix = mixed_axes_fix(words); !fix.empty()) return fix;
   return "Check the index, the guard and any loop's bounds. If the gaps are meant, clear the buffer before "
          "the launch.";
 }
@@ -178,8 +178,9 @@ Finding gaps_finding(const Wording& words, const MemoryRegion& region, const Out
                 ? fmt::format("{} to {}[{}]", which, region.name, gaps.last)
                 : "the first is " + which;
   }
-  finding.message = fmt::format("No thread writes {} of the {} of {}: {}.", grouped(gaps.count),
-                                counted(output.written.size(), "element"), region.name, which);
+  finding.message = fmt::format("{} of the {} of {} {} never written: {}.", grouped(gaps.count),
+                                counted(output.written.size(), "element"), region.name,
+                                gaps.count == 1 ? "is" : "are", which);
   finding.fix = excuse.empty() ? cause_of_gaps(words, output, gaps) : excuse;
   return finding;
 }
