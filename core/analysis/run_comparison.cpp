@@ -42,7 +42,8 @@ std::string arguments_summary(const LaunchRequest& request, const LaunchRequest&
   for (const Argument& argument : request.arguments) {
     const Argument* twin = find_argument(other, argument.parameter.name);
     std::string text = argument_summary(argument);
-    (twin != nullptr && argument_summary(*twin) == text ? same : changed).push_back(std::move(text));
+    const bool is_same = twin != nullptr && argument_summary(*twin) == text;
+    (is_same ? same : changed).push_back(std::move(text));
   }
   changed.insert(changed.end(), same.begin(), same.end());
   return changed.empty() ? "none" : fmt::format("{}", fmt::join(changed, ", "));
@@ -66,8 +67,11 @@ std::vector<ComparedSetting> compare_settings(const Trace& first, const Trace& s
     return arguments_summary(trace.request, (&trace == &first ? second : first).request);
   });
   add("Device", [](const Trace& trace) { return fmt::format("{}, {}", trace.device.id, trace.device.name); });
-  add("Counts cover", [](const Trace& trace) {
-    return trace.accesses ? coverage_text(*trace.accesses, trace.request.launch) : "nothing: not traced";
+  add("Counts cover", [](const Trace& trace) -> std::string {
+    if (!trace.accesses) return "nothing: not traced";
+    const std::vector<std::string>& unseen = trace.accesses->untraced;
+    return fmt::format("{}{}{}", coverage_text(*trace.accesses, trace.request.launch),
+                       unseen.empty() ? "" : ", but not ", fmt::join(unseen, ", "));
   });
   return settings;
 }

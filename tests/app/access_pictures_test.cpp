@@ -77,7 +77,7 @@ TEST_CASE_FIXTURE(PicturesRig, "the bank picture derives wavefronts, and claims 
   click_lane(20);
   CHECK(said.sentence ==
         "Lane 20 stores tile[1][7] in bank 8; the warp takes 2 wavefronts where 1 would do.");
-  CHECK(said.formulas.at(0) == "byte = 40 × 4 = 160   word = 160 / 4 = 40   bank = 40 % 32 = 8");
+  CHECK(said.formulas.at(0) == "byte = (1 × 33 + 7) × 4 = 160  word = 160 / 4 = 40  bank = 40 % 32 = 8");
   CHECK(shows("The assembler may merge adjacent loads"));
   click("request.next");
   CHECK(said.sentence.ends_with("1 wavefront, with no conflict."));
@@ -91,7 +91,7 @@ TEST_CASE_FIXTURE(PicturesRig, "the bank picture derives wavefronts, and claims 
   click("request.next");
   CHECK(shows("Line 24: atomic on bins"));
   CHECK(said.formulas.at(1).starts_with("wavefronts: not counted"));
-  CHECK(!shows("Wavefronts"));
+  CHECK(!shows("Wave-"));
 }
 
 TEST_CASE_FIXTURE(PicturesRig, "a picture with nothing to show says why") {

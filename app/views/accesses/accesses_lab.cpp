@@ -67,7 +67,8 @@ void move_selection_by_warps(const LogCursor& cursor) {
 
 void draw_coverage_caption(Ui& ui, const LogCursor& cursor, AccessTab tab, Rect row) {
   const AccessLog& log = cursor.log();
-  std::string text = fmt::format("The trace covers {}.", coverage_text(log, cursor.launch()));
+  std::string text = fmt::format("The {}trace covers {}.", tab == AccessTab::Compare ? "live " : "",
+                                 coverage_text(log, cursor.launch()));
   const bool whole = is_whole(log, cursor.launch());
   if (!log.untraced.empty()) {
     text += fmt::format(" It cannot see {}.", fmt::join(log.untraced, ", "));
@@ -237,8 +238,7 @@ void AccessesLab::draw_picture(Ui& ui, Session& session, ShownLaunch& shown, Lab
   } else if (tab_ == AccessTab::Compare && session.is_pinning()) {
     placeholder(ui, box, "Running the other kernel…");
   } else {
-    explanation =
-        pictures_.draw(ui, tab_, shown, pinned && pinned->result->trace.accesses ? &*pinned : nullptr, box);
+    explanation = pictures_.draw(ui, tab_, shown, pinned ? &*pinned : nullptr, box);
   }
   const Rect heading = cards.explanation.cut_top(ui.em(kControlHeight), ui.em(0.1F));
   draw_explanation(ui, heading, cards.explanation, explanation);

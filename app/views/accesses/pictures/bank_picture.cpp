@@ -53,7 +53,7 @@ class BankPicture {
   void draw(Rect box) {
     draw_note(box.cut_bottom(ui_.em(0.95F)));
     const Rect legend = box.cut_bottom(ui_.em(1.05F), ui_.em(0.2F));
-    Rect counts = box.cut_right(ui_.em(3.4F), ui_.em(0.3F));
+    Rect counts = box.cut_right(ui_.em(2), ui_.em(0.2F));
     Rect words = box.cut_top(ui_.em(0.95F), ui_.em(0.1F));
     draw_row_name(ui_, words, "Word");
     draw_lane_numbers(ui_, request_, words,
@@ -71,10 +71,8 @@ class BankPicture {
         return ImVec2(banks_box(banks, bank_of(request_.access.address(lane))).centre().x, banks.top);
       });
       draw_bank_numbers(banks);
-      if (!is_atomic_) {
-        ui_.text({counts.left, banks.top, counts.right, banks.bottom}, "Wavefronts",
-                 {.size = 0.8F, .colour = theme_.muted_text, .align = Align::Centre});
-      }
+      if (!is_atomic_)
+        draw_counts_title({counts.left, banks.bottom - ui_.em(1.6F), counts.right, banks.bottom});
       draw_stacks(box, counts);
     }
     draw_request_lanes(ui_, request_, lanes, [&](unsigned lane) { return lane_colour(lane); });
@@ -112,8 +110,14 @@ class BankPicture {
     return height;
   }
 
+  void draw_counts_title(Rect box) const {
+    const TextStyle style{.size = 0.8F, .colour = theme_.muted_text, .align = Align::Right};
+    ui_.text(box.cut_top(box.height() / 2), "Wave-", style);
+    ui_.text(box, "fronts", style);
+  }
+
   void draw_bank_numbers(Rect row) const {
-    const auto size = ui_.label_size(lane_cell(ui_, row, 0).size(), 2, kSmallText);
+    const auto size = lane_label_size(ui_, row);
     for (std::uint32_t bank = 0; bank < kBankCount; ++bank) {
       const bool asked =
           std::ranges::any_of(groups(), [&](const BankGroup& group) { return group.words.at(bank) > 0; });
@@ -146,7 +150,7 @@ class BankPicture {
     } else if (!is_atomic_) {
       ui_.text(count_box(below), fmt::format("= {}", use_.wavefronts),
                {.face = Face::Bold, .size = 1.2F, .align = Align::Centre});
-      below.left += ui_.em(kRowNameWidth);
+
       ui_.text(below, group_rule(), {.size = kSmallText});
     }
   }
@@ -162,6 +166,8 @@ class BankPicture {
     ui_.fill(box, theme_.well, 0.12F);
     if (!is_atomic_ && stack_height(groups()[group]) > 1)
       ui_.fill({box.left, box.top + pitch, box.right, box.bottom}, theme_.advice.fill, 0.12F);
+    const float width = box.width() / kBankCount * static_cast<float>(words_per_lane_);
+    const auto size = ui_.label_size({width, 1.2F * pitch}, 2, kSmallText);
     std::optional<Rect> selected;
     for (const StackedWord& word : stack_words(request_.access, groups()[group].lanes)) {
       const float top = box.top + pitch * static_cast<float>(word.level);
@@ -171,20 +177,21 @@ class BankPicture {
       ui_.fill(cell, pitch < ui_.em(0.6F)
                          ? mix(colour, word.level > 0 ? theme_.code_number : theme_.accent.text, 0.4F)
                          : colour);
-      draw_word_label(groups()[group], word, cell);
+      draw_word_label(groups()[group], word, cell, size);
       if (has_lane(word.lanes, request_.warp.lane)) selected = cell;
       if (clicked && cell.contains(ImGui::GetMousePos())) request_.warp.select_lane(first_lane(word.lanes));
     }
     if (selected) draw_selection_mark(ui_, *selected);
   }
 
-  void draw_word_label(const BankGroup& group, const StackedWord& word, Rect cell) {
+  void draw_word_label(const BankGroup& group, const StackedWord& word, Rect cell,
+                       std::optional<float> size) {
     const unsigned askers = lane_count(word.lanes);
     if (askers > 1) {
       has_shared_words_ = true;
       ui_.outline(cell, theme_.text);
     }
-    auto size = ui_.label_size(cell.size() * ImVec2(1.15F, 1.25F), 2, kSmallText);
+
     if (!size) return;
     ImVec2 centre = cell.centre();
     // Three characters overflow one bank, so they stand beside it where there is room.
@@ -208,6 +215,7 @@ class BankPicture {
     const std::array<ImVec2, 4> bracket{
         box.min(), {box.left + arm, box.top}, {box.left + arm, box.bottom - 1}, {box.left, box.bottom - 1}};
     ImGui::GetWindowDrawList()->AddPolyline(bracket.data(), bracket.size(), colour, 0, ui_.em(0.08F));
+    box.left += arm;
     ui_.text(box, fmt::format("{}{}", is_added ? "+ " : "", group.wavefronts),
              {.face = Face::Bold,
               .size = groups().size() == 1 ? 1.4F : 1,

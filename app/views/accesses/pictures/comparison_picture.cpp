@@ -33,18 +33,24 @@ void draw_side_title(Ui& ui, Rect cell, std::size_t side, const Trace& trace) {
 void draw_setting(Ui& ui, const ComparedSetting& setting, const TableRow& row) {
   const Theme& theme = ui.theme();
   ui.text(row.name, setting.name, {.size = kSmallText, .colour = theme.muted_text});
-  for (std::size_t side = 0; side < 2; ++side) {
-    const Rect cell = row.sides.at(side);
-    if (setting.changed) ui.fill(cell.inset(-ui.em(0.15F), 1), theme.accent.fill, 0.15F);
-    ui.text(cell, setting.texts.at(side),
-            {.size = kSmallText, .colour = setting.changed ? theme.text : theme.muted_text});
+  const auto write = [&](std::size_t side, Rect cell, Colour colour) {
+    ui.text(cell, setting.texts.at(side), {.size = kSmallText, .colour = colour});
     hit_area(ui, fmt::format("compare.{}.{}", setting.name, side), cell);
     tooltip(ui, setting.texts.at(side));
-  }
+  };
   if (setting.changed) {
-    ui.text(row.change, "changed",
-            {.face = Face::Bold, .size = kSmallText, .colour = theme.accent.text, .align = Align::Right});
+    for (std::size_t side = 0; side < 2; ++side) {
+      ui.fill(row.sides.at(side).inset(-ui.em(0.15F), 1), theme.accent.fill, 0.15F);
+      write(side, row.sides.at(side), theme.text);
+    }
+  } else {
+    write(0, {row.sides[0].left, row.name.top, row.sides[1].right, row.name.bottom}, theme.muted_text);
   }
+  ui.text(row.change, setting.changed ? "changed" : "both",
+          {.face = Face::Bold,
+           .size = 0.92F,
+           .colour = setting.changed ? theme.accent.text : theme.muted_text,
+           .align = Align::Right});
 }
 
 std::array<double, 2> numbers_of(const ComparedFigure& figure) {

@@ -97,13 +97,14 @@ void draw_lane_axis(Ui& ui, const SelectedWarp& warp, Rect names, Rect grid, flo
   }
 }
 
-void draw_source_lines(Ui& ui, const StepWindow& window, Rect row) {
+void draw_source_lines(Ui& ui, const StepWindow& window, std::size_t current, Rect row) {
   for (std::size_t first = window.first; first < window.end;) {
     const std::uint32_t line = window.site(first).line;
     std::size_t last = first;
     while (last + 1 < window.end && window.site(last + 1).line == line) ++last;
     const Rect span{window.edge(first), row.top, window.edge(last + 1) - ui.em(0.1F), row.bottom};
-    ui.fill(span, ui.theme().well, 0.12F);
+    const bool is_current = current >= first && current <= last;
+    ui.fill(span, is_current ? ui.theme().code_selection : ui.theme().well, 0.12F);
     ui.text(span, line == 0 ? "–" : std::to_string(line),
             {.face = Face::Bold, .size = kSmallText, .align = Align::Centre});
     first = last + 1;
@@ -270,14 +271,15 @@ Explanation DivergencePicture::draw(Ui& ui, const SelectedWarp& warp, Rect box) 
     draw_overview(ui, window, named(box.cut_bottom(ui.em(1.15F), ui.em(0.25F)), "All steps"));
 
   const Rect area = box;
-  draw_source_lines(ui, window, named(box.cut_top(ui.em(1)), "Line"));
+  draw_source_lines(ui, window, current, named(box.cut_top(ui.em(1), ui.em(0.05F)), "Line"));
+  const Rect below_lines = box;
   draw_step_kinds(ui, window, named(box.cut_top(ui.em(0.95F), ui.em(0.1F)), "Step →"));
   draw_active_counts(ui, window, named(box.cut_bottom(ui.em(0.9F), ui.em(0.1F)), "Active"));
   const Rect names = box.cut_left(ui.em(kStepNamesWidth));
   draw_step_lanes(theme, window, box);
   draw_lane_axis(ui, warp, names, box, window.edge(window.end));
   if (current >= window.first && current < window.end)
-    ui.outline(window.cell(current, area).inset(-ui.em(0.07F)), theme.accent.text, 0.15F, 0.13F);
+    ui.outline(window.cell(current, below_lines).inset(-ui.em(0.07F)), theme.accent.text, 0.15F, 0.13F);
   take_step_click(ui, window, area, box);
   return explain_warp_step(warp, current);
 }

@@ -44,13 +44,21 @@ std::optional<std::string> stray_formula(const ShownRequest& request) {
                      counted(region.bytes / index_unit(array), array.type_is_known ? "element" : "byte"));
 }
 
+/// "163", or "(5 × 32 + 3)" in an array of rows, whose length is what padding changes.
+std::string element_formula(const TracedArray& array, std::uint32_t element) {
+  if (array.extents.size() != 2) return std::to_string(element);
+  const std::uint32_t length = array.extents[1];
+  return fmt::format("({} × {} + {})", element / length, length, element % length);
+}
+
 /// "byte = 1024 + 18 × 4 = 1096", where `byte` numbers the same place as `address`.
 std::string byte_formula(const ShownRequest& request, std::uint32_t address, std::uint32_t byte) {
   const TracedArray* array = array_holding(request, address);
   if (array == nullptr) return fmt::format("byte = {}", byte);
   const std::uint32_t offset = address - array->region.start;
   const std::uint32_t unit = index_unit(*array);
-  std::string sum = unit > 1 ? fmt::format("{} × {}", offset / unit, unit) : std::to_string(offset);
+  std::string sum = unit > 1 ? fmt::format("{} × {}", element_formula(*array, offset / unit), unit)
+                             : std::to_string(offset);
   if (byte > offset) sum = fmt::format("{} + {}", byte - offset, sum);
   if (offset % unit > 0) sum += fmt::format(" + {}", offset % unit);
   return unit == 1 && byte == offset ? "byte = " + sum : fmt::format("byte = {} = {}", sum, byte);
@@ -63,7 +71,7 @@ std::string sector_formula(const ShownRequest& request, std::uint32_t address) {
 }
 
 std::string bank_formula(const ShownRequest& request, std::uint32_t address) {
-  return fmt::format("{0}   word = {1} / 4 = {2}   bank = {2} % 32 = {3}",
+  return fmt::format("{0}  word = {1} / 4 = {2}  bank = {2} % 32 = {3}",
                      byte_formula(request, address, address), address, address / kBankBytes,
                      bank_of(address));
 }

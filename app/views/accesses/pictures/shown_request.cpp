@@ -128,6 +128,10 @@ Rect lane_cell(const Ui& ui, Rect row, unsigned lane) {
   return {std::round(cell.left), std::round(cell.top), std::round(cell.right), std::round(cell.bottom)};
 }
 
+std::optional<float> lane_label_size(const Ui& ui, Rect row) {
+  return ui.label_size({row.width() / kWarpSize, row.height()}, 2, kSmallText);
+}
+
 void draw_row_name(Ui& ui, Rect& row, std::string_view name) {
   ui.text(row.cut_left(ui.em(kRowNameWidth)), name, {.size = kSmallText, .colour = ui.theme().muted_text});
 }
@@ -135,7 +139,7 @@ void draw_row_name(Ui& ui, Rect& row, std::string_view name) {
 void draw_request_lanes(Ui& ui, const ShownRequest& request, Rect row,
                         const std::function<Colour(unsigned)>& colour_of) {
   const bool clicked = hit_area(ui, "request.lanes", row);
-  const auto size = ui.label_size(lane_cell(ui, row, 0).size(), 2, kSmallText);
+  const auto size = lane_label_size(ui, row);
   for (unsigned lane = 0; lane < kWarpSize; ++lane) {
     const Rect cell = lane_cell(ui, row, lane);
     const bool served = has_lane(request.served, lane);
@@ -159,8 +163,8 @@ void draw_lane_numbers(Ui& ui, const ShownRequest& request, Rect row,
   for_each_lane(request.served, [&](unsigned lane) {
     widest = std::max(widest, ui.text_width(std::to_string(number_of(lane)), style));
   });
-  const unsigned apart =
-      std::bit_ceil(static_cast<unsigned>(std::ceil((widest + ui.em(0.2F)) * kWarpSize / row.width())));
+  const unsigned apart = std::bit_ceil(static_cast<unsigned>(
+      std::ceil((widest + ui.em(widest > ui.em(1) ? 0.4F : 0.15F)) * kWarpSize / row.width())));
   const unsigned selected = request.warp.lane;
   const bool has_selected = has_lane(request.served, selected);
   unsigned next = 0;

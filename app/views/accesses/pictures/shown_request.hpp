@@ -9,11 +9,11 @@ namespace warpglass {
 
 struct ShownRequest {
   const SelectedWarp& warp;
-  MemorySpace space;
-  std::size_t position;  ///< Among the warp's requests to `space`.
+  MemorySpace space = MemorySpace::Global;
+  std::size_t position = 0;  ///< Among the warp's requests to `space`.
   const WarpEvent& event;
   WarpAccess access;
-  LaneMask served;  ///< The lanes that reached `space`.
+  LaneMask served = 0;  ///< The lanes that reached `space`.
 };
 
 /// The warp's request to `space` that is nearest to the current step. If it made none, nothing,
@@ -40,6 +40,8 @@ void draw_request_heading(Ui& ui, const ShownRequest& request, Rect row);
 
 /// One of 32 cells across `row`.
 Rect lane_cell(const Ui& ui, Rect row, unsigned lane);
+/// For two digits in each of them, if those can be read.
+std::optional<float> lane_label_size(const Ui& ui, Rect row);
 inline constexpr float kRowNameWidth = 2.6F;
 /// The name of a row, cut off its left. All rows' names take the same width.
 void draw_row_name(Ui& ui, Rect& row, std::string_view name);
