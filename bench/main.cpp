@@ -1,4 +1,5 @@
-// warpglass-bench [DEVICE [WxH]]: the window's speed and memory targets, measured without a display.
+// warpglass-bench [DEVICE [WxH [accesses]]]: the window's speed and memory targets, measured without a
+// display.
 #include <glad/glad.h>
 #include <sys/resource.h>
 
@@ -13,6 +14,21 @@
 
 namespace warpglass {
 namespace {
+
+/// Each thread moves `rounds` elements from rows of `in` to columns of `out`, through a tile.
+constexpr std::string_view kTracedKernel =
+    R"(__global__ void traced(const float* in, float* out, int n, int rounds) {
+  __shared__ float tile[32][32];
+  int tx = threadIdx.x, ty = threadIdx.y;
+  for (int round = 0; round < rounds; ++round) {
+    int part = blockIdx.x * rounds + round, x = part % (n / 32) * 32, y = part / (n / 32) * 32;
+    tile[ty][tx] = in[(y + ty) * n + x + tx];
+    __syncthreads();
+    if (tx % 7 != 0) out[(x + tx) * n + y + ty] = tile[tx][ty];
+    __syncthreads();
+  }
+}
+)";
 
 class Samples {
  public:
@@ -116,6 +132,44 @@ class Bench {
     fmt::print("  {:<29} {}\n", device, samples.summary());
   }
 
+  /// Over buffers of 4096 × 4096 floats, while the step, the warp and the picked element change.
+  void time_access_frames(std::uint32_t blocks, std::uint32_t rounds) {
+    session_.edit(
+        {.file = FileLaunch{.source = {.main = {"traced.cu", std::string(kTracedKernel)}, .is_users = true},
+                            .grid = Dim3{blocks},
+                            .block = Dim3{32, 32},
+                            .arguments = {{"in", "4096x4096"},
+                                          {"out", "4096x4096:zeros"},
+                                          {"n", "4096"},
+                                          {"rounds", std::to_string(rounds)}}},
+         .timeout_seconds = 120,
+         .tracing = {.budget = 1U << 20U}});
+    session_.use_tracing_device();
+    session_.wait_until_idle();
+    require_picture();
+    session_.pinned() = session_.shown();
+    const LogCursor cursor(session_.shown().value());
+    fmt::print("Building a frame of {} in {} (target 4 ms of CPU)\n",
+               counted(cursor.log().events.size(), "warp event"),
+               coverage_text(cursor.log(), cursor.launch()));
+    workbench_.open(Lab::Accesses);
+    AccessesLab& lab = workbench_.accesses();
+    lab.elements().show(ElementsPicture::Group::Block);
+    const TracedBlock& block = cursor.log().blocks.front();
+    const std::vector<Option> tabs = access_tab_options();
+    for (std::size_t tab = 0; tab < tabs.size(); ++tab) {
+      lab.show(static_cast<AccessTab>(tab));
+      Samples samples;
+      for (std::uint32_t step = 0; step < 100; ++step) {
+        cursor.go_to(block.first_event + block.event_count / 100 * step);
+        if (step % 10 == 0) lab.elements().pick(cursor, cursor.log().regions.back().start + 4 * step);
+        samples.add(draw_frame());
+        while (workbench_.ui().animating()) samples.add(draw_frame());
+      }
+      fmt::print("  {:<29} {}\n", tabs[tab].label, samples.summary());
+    }
+  }
+
  private:
   void require_picture() const {
     if (const Notice* notice = session_.notice()) throw Error("{}", notice->body);
@@ -155,6 +209,12 @@ class Bench {
   Workbench workbench_;
 };
 
+void time_accesses_lab(const std::string& device, PixelSize size) {
+  Bench bench(device, size);
+  bench.time_access_frames(4096, 1);
+  bench.time_access_frames(1, 4096);
+}
+
 void run_benchmark(const std::string& device, PixelSize size) {
   {
     Bench bench(device, size);
@@ -171,7 +231,8 @@ void run_benchmark(const std::string& device, PixelSize size) {
   // A worker is counted once it has ended.
   fmt::print("Peak memory (target 1 GB): window {:.0f} MB, worker {:.0f} MB\n", peak_megabytes(RUSAGE_SELF),
              peak_megabytes(RUSAGE_CHILDREN));
-  // Last, since its logs would count towards the peak.
+  // Last, since their logs would count towards the peak.
+  time_accesses_lab(device, size);
   time_analyses();
 }
 
@@ -182,8 +243,10 @@ int main(int argc, char** argv) {
   try {
     std::setvbuf(stdout, nullptr, _IOLBF, 0);
     const std::vector<std::string> arguments(argv + 1, argv + argc);
-    warpglass::run_benchmark(arguments.empty() ? "" : arguments[0],
-                             warpglass::parse_pixel_size(arguments.size() < 2 ? "1920x1080" : arguments[1]));
+    const bool only_accesses = arguments.size() > 2 && arguments[2] == "accesses";
+    const auto run = only_accesses ? warpglass::time_accesses_lab : warpglass::run_benchmark;
+    run(arguments.empty() ? "" : arguments[0],
+        warpglass::parse_pixel_size(arguments.size() < 2 ? "1920x1080" : arguments[1]));
     return 0;
   } catch (const std::exception& problem) {
     std::fprintf(stderr, "warpglass-bench: %s\n", problem.what());

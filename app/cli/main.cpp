@@ -76,8 +76,7 @@ void add_render_options(CLI::App& command, RenderOptions& options) {
   command.add_option("--registers", options.registers, "For the occupancy view")->type_name("N");
   command.add_option("--select-block", options.select_block, "The block to show")->type_name("X[,Y[,Z]]");
   command.add_option("--select-thread", options.select_thread, "The thread to show")->type_name("X[,Y[,Z]]");
-  command.add_option("--step", options.step, "The access of that thread's warp to stand at, from 1")
-      ->type_name("N");
+  command.add_option("--step", options.step, "That warp's step in the view, from 1")->type_name("N");
   command.add_option("--finding", options.finding, "The finding to show, from 1, in the view that suits it")
       ->type_name("N");
   command.add_option("--against", options.against, "What the compare view compares with (default: the twin)")

@@ -175,10 +175,8 @@ void Session::accept(const LaunchFinished& finished) {
                    .title = "The launch failed",
                    .body = error->message,
                    .finding = *error};
-    if (error->kind == FindingKind::OutOfBounds && has_guessed_buffer(finished.form, trace.request)) {
-      run_notice_->body += " Sizes that you have not typed are guesses, and may be too small.";
-    }
     failed_run_ = finished.result;
+    run_notice_->body += doubt_about(*error);
     if (!trace.accesses) return;
   }
   const std::optional<Index3>& focus = form_.tracing.focus_block;
@@ -276,6 +274,12 @@ const Notice* Session::notice() const {
   if (input_notice_) return &*input_notice_;
   if (pin_notice_) return &*pin_notice_;
   return run_notice_ ? &*run_notice_ : nullptr;
+}
+
+std::string_view Session::doubt_about(const Finding& finding) const {
+  const bool guessed = finding.kind == FindingKind::OutOfBounds && failed_run_ &&
+                       has_guessed_buffer(form_, failed_run_->trace.request);
+  return guessed ? " Sizes that you have not typed are guesses, and may be too small." : "";
 }
 
 bool Session::shows_earlier_launch() const {

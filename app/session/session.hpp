@@ -77,6 +77,8 @@ class Session {
   void cancel();
 
   const Notice* notice() const;
+  /// A sentence to add to a finding that may be Warpglass's own doing, or nothing.
+  std::string_view doubt_about(const Finding& finding) const;
   /// Whether the launch in the form left nothing to show, so that the picture is of an earlier one.
   bool shows_earlier_launch() const;
   void dismiss_news() { (pin_notice_ ? pin_notice_ : run_notice_).reset(); }

@@ -17,9 +17,11 @@ bool continues_line(const AccessLog& log, const WarpEvent& before, const WarpEve
          earlier.ptx_line <= site.ptx_line && before.site != event.site;
 }
 
-bool is_stop(SiteKind kind, StepUnit unit, const StepScope& scope) {
+bool is_stop(const AccessLog& log, const WarpEvent& event, StepUnit unit, const StepScope& scope) {
+  const SiteKind kind = log.sites[event.site].kind;
   if (unit == StepUnit::Line) return true;
-  if (unit == StepUnit::Access) return is_access(kind);
+  if (unit == StepUnit::Access)
+    return scope.space ? is_request_to(log, event, *scope.space) : is_access(kind);
   return kind == SiteKind::Barrier || kind == SiteKind::PartialBarrier ||
          (scope.warp && kind == SiteKind::WarpBarrier);
 }
@@ -33,6 +35,16 @@ bool extends_stop(const AccessLog& log, const WarpEvent& before, const WarpEvent
 
 }  // namespace
 
+bool is_request_to(const AccessLog& log, const WarpEvent& event, MemorySpace space) {
+  if (!is_access(log.sites[event.site].kind)) return false;
+  if (event.region < log.regions.size() && space_of(log.regions[event.region].start) == space) return true;
+  bool reached = false;
+  WarpAccess(log, event).for_each_address([&](unsigned, std::uint32_t address) {
+    reached |= space_of(address) == space;
+  });
+  return reached;
+}
+
 std::vector<std::uint32_t> step_stops(const AccessLog& log, const StepScope& scope, StepUnit unit) {
   std::vector<std::uint32_t> stops;
   std::optional<std::uint32_t> last;
@@ -40,7 +52,7 @@ std::vector<std::uint32_t> step_stops(const AccessLog& log, const StepScope& sco
     const WarpEvent& event = log.events[i];
     if (!is_in_scope(event, scope)) continue;
     last = i;
-    if (!is_stop(log.sites[event.site].kind, unit, scope)) continue;
+    if (!is_stop(log, event, unit, scope)) continue;
     if (!stops.empty() && extends_stop(log, log.events[stops.back()], event, unit)) stops.pop_back();
     stops.push_back(i);
   }

@@ -13,9 +13,13 @@ enum class StepUnit : std::uint8_t { Line, Access, Barrier };
 struct StepScope {
   TracedBlock block;
   std::optional<std::uint32_t> warp;
+  std::optional<MemorySpace> space;  ///< Stepping by access passes over requests to the other one.
 
   bool operator==(const StepScope&) const = default;
 };
+
+/// Whether the event is an access in which some lane reached or aimed at that space.
+bool is_request_to(const AccessLog& log, const WarpEvent& event, MemorySpace space);
 
 /// Where stepping stops, ascending. A line's stop is its last event, so that the line has run, and a block's
 /// stop at a barrier is its last warp's arrival. Stepping by barrier also stops at the end.

@@ -37,16 +37,17 @@ std::uint32_t lane_of_finding(const LogCursor& cursor, const Finding& finding, s
   return has_lane(step.lanes, cursor.lane()) ? cursor.lane() : first_lane(step.lanes);
 }
 
+std::optional<MemorySpace> space_of_tab(AccessTab tab) {
+  if (tab == AccessTab::Banks) return MemorySpace::Shared;
+  return tab == AccessTab::Coalescing ? std::optional(MemorySpace::Global) : std::nullopt;
+}
+
 /// Whether the tab's picture is of events like this one.
 bool is_pictured(AccessTab tab, const AccessLog& log, const WarpEvent& event) {
   const SiteKind kind = log.sites[event.site].kind;
   if (tab == AccessTab::Divergence) return kind == SiteKind::Branch && diverges(event);
-  if (!is_access(kind)) return false;
-  if (tab != AccessTab::Coalescing && tab != AccessTab::Banks) return true;
-  const WarpAccess access(log, event);
-  const MemorySpace space = tab == AccessTab::Banks ? MemorySpace::Shared : MemorySpace::Global;
-  if (access.done() != 0) return space_of(access.address(first_lane(access.done()))) == space;
-  return event.region < log.regions.size() && space_of(log.regions[event.region].start) == space;
+  const std::optional<MemorySpace> space = space_of_tab(tab);
+  return space ? is_request_to(log, event, *space) : is_access(kind);
 }
 
 void move_selection_by_warps(const LogCursor& cursor) {
@@ -112,10 +113,16 @@ void prepare_for_accesses(Session& session) {
   session.use_tracing_device();
 }
 
+void AccessesLab::show(AccessTab tab) {
+  tab_ = tab;
+  pictured_result_.reset();
+  stepper_.set_picture(tab == AccessTab::Elements, space_of_tab(tab));
+}
+
 void AccessesLab::show_finding(ShownLaunch& shown, std::size_t position) {
   const Finding& finding = shown.result->findings.at(position);
   if (!can_show_finding(*shown.result, finding)) {
-    tab_ = AccessTab::Findings;
+    show(AccessTab::Findings);
     return;
   }
   const LogCursor cursor(shown);
@@ -129,7 +136,8 @@ void AccessesLab::show_finding(ShownLaunch& shown, std::size_t position) {
   }
   // An access that was held back touched no element.
   const bool held_back = finding.kind == FindingKind::OutOfBounds || finding.kind == FindingKind::Misaligned;
-  tab_ = tab_for(finding);
+  show(tab_for(finding));
+  pictured_result_ = shown.result;
   elements_.pick(cursor, held_back || tab_ != AccessTab::Elements ? std::nullopt : finding.address);
   finding_ = position;
   finding_result_ = shown.result;
@@ -157,13 +165,15 @@ void AccessesLab::go_to_line(const LogCursor& cursor, std::uint32_t line) {
   const LaneMask lanes = log.events[*found].lanes;
   cursor.go_to(*found, has_lane(lanes, cursor.lane()) ? cursor.lane() : first_lane(lanes));
   elements_.pick(cursor, {});
-  if (tab_ == AccessTab::Compare || tab_ == AccessTab::Findings) tab_ = AccessTab::Elements;
+  if (tab_ == AccessTab::Compare || tab_ == AccessTab::Findings) show(AccessTab::Elements);
 }
 
 void AccessesLab::go_to_pictured_request(const LogCursor& cursor) {
   const TracedBlock* block = cursor.block();
   const auto step = cursor.event();
-  if (block == nullptr || (tab_ != AccessTab::Coalescing && tab_ != AccessTab::Banks)) return;
+  if (block == nullptr || pictured_result_.lock() == cursor.result()) return;
+  pictured_result_ = cursor.result();
+  if (!space_of_tab(tab_) && (tab_ != AccessTab::Divergence || step)) return;
   const auto pictured = [&](const WarpEvent& event) { return is_pictured(tab_, cursor.log(), event); };
   if (step && pictured(cursor.log().events[*step])) return;
   if (const auto found = next_event_where(cursor.log(), {*block, cursor.warp()}, step, pictured))
@@ -181,14 +191,15 @@ void AccessesLab::draw_message(Ui& ui, Session& session, Rect& box) {
   const std::size_t position = was_shown ? finding_ : 0;
   const Finding& finding = shown->result->findings[position];
   if (finding.severity == Severity::Note && !was_shown) return;
-  const bool is_note = finding.severity == Severity::Note;
-  const Callout content{
-      .tone = severity_tone(ui.theme(), finding.severity),
-      .title = finding_heading(finding),
-      .body = notice_is_of_finding && notice->finding == finding ? notice->body : finding.message,
-      .action = is_note ? "Dismiss" : "Show it"};
+  Callout content{.tone = severity_tone(ui.theme(), finding.severity),
+                  .title = finding_heading(finding),
+                  .body = finding.message,
+                  .action = "Show it"};
+  if (notice_is_of_finding) content.body += session.doubt_about(finding);
+  if (was_shown && !finding.fix.empty()) content.body += "\nLikely fix: " + finding.fix;
+  if (was_shown) content.action = "Close";
   if (!callout(ui, "finding.action", box, content)) return;
-  is_note ? finding_result_.reset() : show_finding(*shown, position);
+  was_shown ? finding_result_.reset() : show_finding(*shown, position);
 }
 
 void AccessesLab::draw_tabs(Ui& ui, Session& session, const LogCursor& cursor, Rect row) {
@@ -201,11 +212,9 @@ void AccessesLab::draw_tabs(Ui& ui, Session& session, const LogCursor& cursor, R
     tabs.back().label += fmt::format(" ({})", count);
   for (std::size_t i = 0; i < tabs.size(); ++i) {
     const auto tab = static_cast<AccessTab>(i);
-    if (!button_at_left(ui, "tab." + tabs[i].key, row, tabs[i].label,
-                        tab == tab_ ? ButtonLook::Chosen : ButtonLook::Plain))
-      continue;
-    tab_ = tab;
-    go_to_pictured_request(cursor);
+    if (button_at_left(ui, "tab." + tabs[i].key, row, tabs[i].label,
+                       tab == tab_ ? ButtonLook::Chosen : ButtonLook::Plain))
+      show(tab);
   }
 }
 
@@ -213,6 +222,7 @@ void AccessesLab::draw_picture(Ui& ui, Session& session, ShownLaunch& shown, Lab
   const LogCursor cursor(shown);
   Rect& box = cards.picture;
   draw_tabs(ui, session, cursor, box.cut_top(ui.em(kControlHeight), ui.em(0.25F)));
+  go_to_pictured_request(cursor);
   if (session.shows_earlier_launch()) {
     ui.text(box.cut_top(ui.em(1.1F)), "Showing the last launch that ran.",
             {.face = Face::Bold, .size = kSmallText, .colour = ui.theme().bad.text});
@@ -249,7 +259,7 @@ void AccessesLab::draw(Ui& ui, Session& session, Rect area) {
   draw_message(ui, session, cards.controls);
   const KernelPanel::Requests requests = panel_.draw(ui, session, cards.controls);
   wants_editor_ = requests.editor;
-  if (requests.comparison) tab_ = AccessTab::Compare;
+  if (requests.comparison) show(AccessTab::Compare);
   std::optional<ShownLaunch>& shown = session.shown();
   if (!shown || !shown->result->trace.accesses) {
     draw_missing_log(ui, session, cards);

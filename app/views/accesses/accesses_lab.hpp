@@ -14,7 +14,7 @@ class AccessesLab {
 
   /// Whether the user asked for the editor in the last frame.
   bool wants_editor() const { return wants_editor_; }
-  void show(AccessTab tab) { tab_ = tab; }
+  void show(AccessTab tab);
   /// Goes to the thread, step and element of one of the result's findings, in the picture that suits it.
   void show_finding(ShownLaunch& shown, std::size_t position);
   Stepper& stepper() { return stepper_; }
@@ -33,6 +33,8 @@ class AccessesLab {
   ElementsPicture elements_;
   PictureTabs pictures_;
   bool wants_editor_ = false;
+  /// The result for which the step was last brought to an event that this tab pictures.
+  std::weak_ptr<const LaunchResult> pictured_result_;
   /// The finding that was last shown, and the result that it belongs to.
   std::size_t finding_ = 0;
   std::weak_ptr<const LaunchResult> finding_result_;

@@ -29,6 +29,11 @@ struct TouchInks {
   Colour rewritten;
 };
 
+/// As a tile that a loop reuses is. Marks on all of its cells would single out none, and hide the rest.
+bool is_all_rewritten(const ArrayScene& scene) {
+  return scene.writes.rewritten > 0 && scene.writes.rewritten == scene.array.cell_count();
+}
+
 /// Paints tiles, each of which stands for 2^level cells a side.
 class TilePainter {
  public:
@@ -38,16 +43,18 @@ class TilePainter {
         inks_(ui.theme()),
         step_(step),
         level_(level),
+        all_rewritten_(is_all_rewritten(scene)),
+        plain_(all_rewritten_ ? mix(inks_.rewritten, ui.theme().card, 0.72F) : ui.theme().empty_cell),
         text_size_(level == 0 ? ui.label_size({side, 1.1F * side}, 2, 0.8F) : std::nullopt) {}
 
   void paint(std::uint64_t row, std::uint64_t column, Rect box) {
     const FirstTouches group = scene_.group.touches.tile(level_, row, column);
     const WriteMarks marks = scene_.writes.marks.tile(level_, row, column);
     const bool unwritten = scene_.shows_unwritten && marks.unwritten;
-    const bool marked = unwritten || marks.rewritten;
+    const bool marked = unwritten || (marks.rewritten && !all_rewritten_);
     const Colour mark = unwritten ? inks_.unwritten : inks_.rewritten;
     if (group.read == kUntouched && group.write == kUntouched) {
-      quads_.add(box, marked ? mark : ui_.theme().empty_cell);
+      quads_.add(box, marked ? mark : plain_);
       if (marked) write_on(box, unwritten ? "×" : "2+", mark);
       return;
     }
@@ -85,6 +92,8 @@ class TilePainter {
   TouchInks inks_;
   std::uint32_t step_;
   unsigned level_;
+  bool all_rewritten_;
+  Colour plain_;
   std::optional<float> text_size_;
   QuadBatch quads_;
 };
@@ -141,7 +150,9 @@ std::string array_verdict(const ArrayScene& scene) {
   std::vector<std::string> parts;
   const std::uint32_t unwritten = scene.array.cell_count() - scene.writes.written;
   if (scene.shows_unwritten && unwritten > 0) parts.push_back(grouped(unwritten) + " never written");
-  if (scene.writes.rewritten > 0) parts.push_back(grouped(scene.writes.rewritten) + " rewritten");
+  if (scene.writes.rewritten > 0)
+    parts.push_back((is_all_rewritten(scene) ? "all" : grouped(scene.writes.rewritten)) + " rewritten");
+  if (scene.writes.held_back > 0) parts.push_back(grouped(scene.writes.held_back) + " held back");
   return fmt::format("{}", fmt::join(parts, ", "));
 }
 

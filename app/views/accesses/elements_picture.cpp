@@ -38,10 +38,12 @@ std::vector<Rect> arrange_arrays(const Ui& ui, std::span<const ArrayScene> scene
     const float gaps = ui.em(kArrayGap) * static_cast<float>(wanted.size() - 1);
     const float room =
         std::max(box.height() - gaps - std::accumulate(trims.begin(), trims.end(), 0.0F), 1.0F);
-    const float shrink = std::min(1.0F, room / std::accumulate(wanted.begin(), wanted.end(), 0.0F));
+    const float all_wanted = std::accumulate(wanted.begin(), wanted.end(), 0.0F);
+    const float shrink = std::min(1.0F, room / all_wanted);
     std::vector<Rect> boxes;
     double score = 0;
     Rect rest = box;
+    rest.cut_top(std::max(0.0F, room - all_wanted) / 3);
     Rect strip;
     for (const ArrayScene& scene : scenes) {
       const std::size_t row = boxes.size() / columns;
@@ -194,7 +196,8 @@ void ElementsPicture::draw_arrays(Ui& ui, const LogCursor& cursor, const ReachEn
   Rect toolbar = box.cut_top(ui.em(kControlHeight), ui.em(0.15F));
   const std::vector<Option> groups{{"thread", "thread"}, {"warp", "warp"}, {"block", "block"}};
   enum_menu(ui, "elements.group", toolbar, "Of", groups, group_);
-  tooltip(ui, "Whose elements are coloured. The selected thread's are darker.");
+
+  tooltip(ui, "Whose elements are coloured");
   if (!alone_ && survey.arrays.size() > kArraysPerPage &&
       button_at_right(ui, "elements.more", toolbar, "More"))
     ++page_;
@@ -265,6 +268,9 @@ void ElementsPicture::draw(Ui& ui, const LogCursor& cursor, Rect box, Rect expla
   } else if (reach->key == key) {
     const std::string who =
         group_name(cursor, key.group) + (block->cut_short != 0 ? ", as far as traced," : "");
+    ui.text(explanation.cut_bottom(ui.em(1.1F)),
+            "Darker cells are the selected thread's. Click a cell for its readers and writers.",
+            {.size = kSmallText, .colour = ui.theme().muted_text});
     draw_explanation(ui, heading, explanation, explain_footprint(who, arrays, reach->value.group));
   }
 }

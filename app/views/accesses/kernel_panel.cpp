@@ -19,11 +19,12 @@ std::string form_title(const LaunchForm& form) {
 }
 
 /// True if the user asks for the two side by side.
-bool draw_twin_row(Ui& ui, Session& session, const GalleryExample& twin, Rect row) {
+bool draw_twin_row(Ui& ui, Session& session, ExampleRole role, const GalleryExample& twin, Rect row) {
   const bool compare = button_at_right(ui, "twin.compare", row, "Compare");
   tooltip(ui, "Run the twin as well, and show the two side by side");
   if (compare) session.pin_run_of(gallery_form(twin));
-  const std::array kinds{"Twin", "Slow twin", "Faulty twin"};
+  const std::array kinds = role == ExampleRole::Sound ? std::array{"Twin", "Slow twin", "Faulty twin"}
+                                                      : std::array{"Better twin", "Better twin", "Twin"};
   ui.flow_text(row, kinds.at(static_cast<std::size_t>(twin.role)),
                {.size = 0.92F, .colour = ui.theme().muted_text});
   if (link(ui, "twin", row, twin.title)) {
@@ -58,8 +59,8 @@ void KernelPanel::draw_heading(Ui& ui, Session& session, Rect& box, Requests& re
   }
   const GalleryExample* example = session.form().gallery;
   if (const GalleryExample* twin = example != nullptr ? find_gallery_example(example->twin) : nullptr)
-    requests.comparison =
-        draw_twin_row(ui, session, *twin, box.cut_top(ui.em(kControlHeight), ui.em(kFieldRowGap)));
+    requests.comparison = draw_twin_row(ui, session, example->role, *twin,
+                                        box.cut_top(ui.em(kControlHeight), ui.em(kFieldRowGap)));
 }
 
 void KernelPanel::draw_launch(Ui& ui, Session& session, Rect box) {

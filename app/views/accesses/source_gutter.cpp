@@ -13,6 +13,7 @@ namespace warpglass {
 namespace {
 
 constexpr TextStyle kGutterCode{.face = Face::Mono, .size = 0.8F};
+constexpr TextStyle kGutterFigure{.face = Face::Bold, .size = 0.78F};
 constexpr float kGutterRowHeight = 0.92F;
 constexpr std::size_t kWrapIndent = 6;
 /// One line of generated code could otherwise fill thousands of rows.
@@ -61,12 +62,17 @@ std::string gutter_tooltip(const EventCounts& counts) {
     text += fmt::format("\nThe warp split at {} of {} passes of a branch.",
                         grouped(counts.divergent_branches), grouped(counts.branches));
   }
-  if (const GlobalCounts global = all_global(counts); global.requests > 0) {
-    text += fmt::format("\nGlobal memory: {} in {}; {} would do.", counted(global.sectors, "sector"),
+  for (const auto& [kind, global] : {std::pair{"loads", counts.global_load},
+                                     {"stores", counts.global_store},
+                                     {"atomics", counts.global_atomic}}) {
+    if (global.requests == 0) continue;
+    text += fmt::format("\nGlobal {}: {} in {}; {} would do.", kind, counted(global.sectors, "sector"),
                         counted(global.requests, "request"), grouped(global.least_sectors));
   }
-  if (const SharedCounts shared = all_shared(counts); shared.requests > 0) {
-    text += fmt::format("\nShared memory: {} in {}, {} of them from bank conflicts.",
+  for (const auto& [kind, shared] :
+       {std::pair{"loads", counts.shared_load}, {"stores", counts.shared_store}}) {
+    if (shared.requests == 0) continue;
+    text += fmt::format("\nShared {}: {} in {}, {} of them from bank conflicts.", kind,
                         counted(shared.wavefronts, "wavefront"), counted(shared.requests, "request"),
                         grouped(shared.conflicts));
   }
@@ -78,7 +84,7 @@ float figures_width(const Ui& ui, const EventCounts* counts) {
   float used = 0;
   for (std::size_t i = 0; const auto& figure : gutter_figures(counts)) {
     // A figure is narrower than its column's title.
-    if (figure) used = width + ui.em(1.75F);
+    if (figure) used = width + ui.em(0.35F) + ui.text_width(gutter_number(figure->value), kGutterFigure);
     width += ui.em(kGutterColumns.at(i++).width);
   }
   return used;
@@ -170,24 +176,27 @@ bool SourceGutter::draw_line(Ui& ui, std::size_t index, bool is_current, Rect bo
   if (hovered) tooltip(ui, gutter_tooltip(*line.counts));
   const Tone fault = line.fault == Severity::Error ? theme.bad : theme.advice;
   if (line.fault || hovered) ui.fill(box, line.fault ? fault.fill : theme.well, 0.15F);
+  if (line.fault) ui.fill(Rect(box).cut_left(ui.em(0.14F)), fault.text);
   if (is_current && !line.fault) ui.fill(box, theme.accent.fill, 0.15F);
   if (is_current) ui.outline(box, theme.accent.text, 0.15F);
 
   const float height = box.height() / static_cast<float>(line.row_ends.size());
   Rect top = Rect(box).cut_top(height);
   const float letter = code_letter_width(ui);
-  ui.text(top.cut_left(number_width_ - 0.6F * letter), line.fault ? "!" : std::to_string(index + 1),
+  ui.text(top.cut_left(number_width_ - 0.6F * letter), std::to_string(index + 1),
           {.face = line.fault ? Face::Bold : Face::Mono,
            .size = 0.72F,
            .colour = line.fault ? fault.text : theme.faint,
            .align = Align::Right});
   for (std::size_t i = 0; const auto& figure : gutter_figures(line.counts)) {
-    const Rect cell = top.cut_right(ui.em(kGutterColumns.at(i++).width)).cut_right(ui.em(1.65F)).inset(0, 1);
+    Rect cell = top.cut_right(ui.em(kGutterColumns.at(i++).width)).inset(0, 1);
     if (!figure) continue;
+    const std::string number = gutter_number(figure->value);
+    cell = cell.cut_right(ui.text_width(number, kGutterFigure) + ui.em(0.3F));
     if (figure->is_wasteful) ui.fill(cell, theme.category(1), 0.2F);
-    ui.text(cell.inset(ui.em(0.12F), 0), gutter_number(figure->value),
+    ui.text(cell.inset(ui.em(0.12F), 0), number,
             {.face = figure->is_wasteful ? Face::Bold : Face::Regular,
-             .size = 0.78F,
+             .size = kGutterFigure.size,
              .colour = figure->is_wasteful ? theme.text : theme.muted_text,
              .align = Align::Right});
   }

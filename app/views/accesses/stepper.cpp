@@ -44,7 +44,8 @@ void Stepper::reconcile(const LogCursor& cursor) {
 std::span<const std::uint32_t> Stepper::stops(const LogCursor& cursor) {
   const TracedBlock* block = cursor.block();
   if (block == nullptr) return {};
-  const StopsKey key{{*block, reach_ == Reach::Warp ? std::optional(cursor.warp()) : std::nullopt}, unit_};
+  const StopsKey key{{*block, reach_ == Reach::Warp ? std::optional(cursor.warp()) : std::nullopt, space_},
+                     unit_};
   if (stops_key_ != key) stops_ = step_stops(cursor.log(), key.scope, key.unit);
   stops_key_ = key;
   return stops_;
@@ -77,11 +78,13 @@ bool Stepper::draw(Ui& ui, const LogCursor& cursor, Rect row) {
     if (event) cursor.go_to(*event);
   };
 
-  if (button_at_left(ui, "step.none", row, "All", before ? ButtonLook::Outlined : ButtonLook::Chosen)) {
-    move_to({});
-    cursor.leave_step();
+  if (offers_whole_run_) {
+    if (button_at_left(ui, "step.none", row, "All", before ? ButtonLook::Outlined : ButtonLook::Chosen)) {
+      move_to({});
+      cursor.leave_step();
+    }
+    tooltip(ui, "The whole run, and no one step");
   }
-  tooltip(ui, "The whole run, and no one step");
   if (button(ui, "step.back", row.cut_left(ui.em(1.5F), ui.em(0.2F)), "←") || is_command(ImGuiKey_LeftArrow))
     move_to(previous_stop(all, before));
   tooltip(ui, "A step back (Left)");

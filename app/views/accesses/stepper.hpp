@@ -14,7 +14,11 @@ class Stepper {
   /// The selected block must be traced. True if the step moved.
   bool draw(Ui& ui, const LogCursor& cursor, Rect row);
 
-  void set_unit(StepUnit unit) { unit_ = unit; }
+  /// For a picture of one request, which cannot show the whole run, nor a request to another space.
+  void set_picture(bool shows_whole_run, std::optional<MemorySpace> space) {
+    offers_whole_run_ = shows_whole_run;
+    space_ = space;
+  }
   std::span<const std::uint32_t> stops(const LogCursor& cursor);
 
  private:
@@ -30,6 +34,8 @@ class Stepper {
 
   StepUnit unit_ = StepUnit::Access;
   Reach reach_ = Reach::Warp;
+  bool offers_whole_run_ = true;
+  std::optional<MemorySpace> space_;
   /// By ImGui's clock. Empty while paused.
   std::optional<double> next_step_at_;
 

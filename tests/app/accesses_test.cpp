@@ -1,0 +1,164 @@
+#include "app/session/copied_launch.hpp"
+#include "app/views/accesses/shared_declarations.hpp"
+#include "app/views/editor/open_document.hpp"
+#include "core/recording/recording.hpp"
+#include "core/system/temporary_folder.hpp"
+#include "tests/app/command_reports.hpp"
+#include "tests/support/file_runs.hpp"
+
+namespace warpglass::test {
+namespace {
+
+LaunchForm form_of_example(std::string_view name) {
+  const GalleryExample* example = find_gallery_example(name);
+  REQUIRE(example != nullptr);
+  return gallery_form(*example);
+}
+
+struct TracingSession {
+  Session session{local_worker(), form_of_example("vector-add"), "sim", [] {}};
+  TemporaryFolder folder;
+
+  TracingSession() { session.wait_until_idle(); }
+
+  void run(LaunchForm form) {
+    session.edit(std::move(form));
+    session.wait_until_idle();
+  }
+  Trace shown_trace() { return present(session.shown()).result->trace; }
+};
+
+std::string rendered_texts(std::string_view options, int status = 0) {
+  const TemporaryFolder folder;
+  const Json report = report_of(
+      fmt::format("render {} --size 960x540 --output {}", options, (folder.path() / "view.png").string()),
+      status);
+  return report.contains("error") ? report.at("error").get<std::string>() : report.at("texts").dump();
+}
+
+}  // namespace
+
+TEST_CASE_FIXTURE(TracingSession, "a run with a bad access is shown, and advice is no warning") {
+  run(form_of_example("vector-add-unguarded"));
+  CHECK(shown_trace().request.kernel == "vector_add_unguarded");
+  CHECK_FALSE(session.shows_earlier_launch());
+  REQUIRE(session.diagnostics().size() == 1);
+  CHECK_HAS(session.diagnostics().front().message, "a[200]");
+
+  LaunchForm invalid = session.form();
+  set_launch(invalid, session.launch_config(), {{4}, {2000}});
+  run(invalid);
+  CHECK(session.shows_earlier_launch());
+
+  run(form_of_example("transpose-direct"));
+  CHECK_FALSE(present(session.shown()).result->findings.empty());
+  CHECK(session.diagnostics().empty());
+  CHECK(session.notice() == nullptr);
+}
+
+TEST_CASE_FIXTURE(TracingSession, "a block in focus is traced, until the launch changes") {
+  LaunchForm form = session.form();
+  form.tracing.budget = 12;
+  run(form);
+  CHECK(session.notice() == nullptr);
+  CHECK(present(session.shown()).selection.block == Index3{0});
+  session.focus_on({3});
+  session.wait_until_idle();
+  const AccessLog log = present(shown_trace().accesses);
+  CHECK(find_traced_block(log, 3) != nullptr);
+
+  form = session.form();
+  set_launch(form, session.launch_config(), {{2}, {128}});
+  run(form);
+  CHECK(session.form().tracing.focus_block == std::nullopt);
+}
+
+TEST_CASE_FIXTURE(TracingSession, "a twin is pinned even if an edit comes between") {
+  session.pin_run_of(form_of_example("vector-add-unguarded"));
+  run(form_of_example("image"));
+  CHECK(present(session.pinned()).result->trace.request.kernel == "vector_add_unguarded");
+  CHECK(shown_trace().request.source.main.name == "image.cu");
+  CHECK(session.notice() == nullptr);
+}
+
+TEST_CASE_FIXTURE(TracingSession, "a recording runs only as a copy, which repeats its launch") {
+  const Trace original = shown_trace();
+  Trace altered = original;
+  altered.request.source.main.text += "this would not compile";
+  save_recording(folder.path() / "altered.wgrec", altered);
+  run(recording_form(folder.path() / "altered.wgrec"));
+  session.focus_on({2});
+  session.run_again();
+  session.select_device("sim:t4");
+  session.wait_until_idle();
+  CHECK(session.notice() == nullptr);
+  CHECK(shown_trace() == altered);
+
+  session.select_device("sim");
+  save_recording(folder.path() / "run.wgrec", original);
+  OpenDocument document(session, folder.path());
+  document.open(folder.path() / "run.wgrec");
+  document.start_copy();
+  session.wait_until_idle();
+  CHECK(is_users_file(session.form()));
+  CHECK(shown_trace().buffers == original.buffers);
+}
+
+TEST_CASE_FIXTURE(TracingSession, "an example leaves the open file's text and launch as they were") {
+  const auto path = folder.path() / "mine.cu";
+  write_text(path, "__global__ void mine(int* out) { out[threadIdx.x] = 1; }");
+  OpenDocument document(session, folder.path() / "state");
+  document.open(path);
+  LaunchForm form = session.form();
+  set_launch(form, session.launch_config(), {{1}, {7}});
+  run(form);
+  const std::string unsaved = document.document().text() + " // unsaved";
+  document.document().set_text(unsaved);
+  document.update();
+
+  run(form_of_example("image"));
+  document.update();
+  document.run();
+  session.wait_until_idle();
+  CHECK(shown_trace().request.source.main.text == unsaved);
+  CHECK(shown_trace().request.launch.block == Dim3{7});
+
+  run(form_of_example("image"));
+  document.start_copy();
+  CHECK(document.document().name() == "image.cu");
+  document.open(path);
+  REQUIRE(document.document().recovered() != nullptr);
+  CHECK(document.document().recovered()->text == unsaved);
+}
+
+TEST_CASE("a shared array takes its declared shape only if that is its size") {
+  const LaunchRequest request{
+      .source = source_text("#define T 4\n"
+                            "__global__ void other() { __shared__ int a[2][10]; }\n"
+                            "__global__ void k() { const int n = 2; __shared__ float a[T][T + 1], b[n][3];\n"
+                            "  extern __shared__ double rest[]; }"),
+      .kernel = "k"};
+  std::vector<TracedArray> arrays{
+      {.region = {"a", 0, 80}}, {.region = {"b", 128, 28}}, {.region = {"rest", 256, 64, true}}};
+  apply_shared_declarations(arrays, request);
+  CHECK(arrays[0].extents == std::vector<std::uint32_t>{4, 5});
+  CHECK(arrays[0].type.name == "float");
+  CHECK(arrays[1].extents.empty());
+  CHECK(arrays[2].type.name == "double");
+}
+
+TEST_CASE("render goes to a block, a thread, a step or a finding") {
+  CHECK_HAS(rendered_texts("transpose-tiled --view accesses --select-block 0,1 --select-thread 2,7 --step 3"),
+            "Thread (2, 7) of block (0, 1) reads tile[2][7]");
+  CHECK_HAS(rendered_texts("vector-add-unguarded --view accesses --finding 1", 1),
+            "Thread 8 of block 3 aims at a[200]");
+  CHECK_HAS(rendered_texts("transpose-direct --view compare --against transpose-padded"), "transpose_padded");
+  const std::string sampled = rendered_texts("vector-add --view accesses --trace-budget 12 --select-block 2");
+  CHECK_HAS(sampled, "of block 2");
+  CHECK_FALSE(has(sampled, "never written"));
+  CHECK_HAS(rendered_texts("vector-add --view accesses --step 4", 2), "has 3 steps");
+  CHECK_HAS(rendered_texts("vector-add --view accesses --select-block 4", 2), "outside the grid");
+  CHECK_HAS(rendered_texts("thread-id --view banks", 2), "no banks view");
+}
+
+}  // namespace warpglass::test
