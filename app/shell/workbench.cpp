@@ -99,7 +99,7 @@ void Workbench::draw_rail(Rect rail) {
       lab_ = lab;
       if (lab == Lab::Accesses) prepare_for_accesses(session_);
     }
-    tooltip(ui_, fmt::format("Ctrl+{}", i + 1));
+    if (lab != lab_) tooltip(ui_, fmt::format("Ctrl+{}", i + 1));
     const bool open = lab == lab_;
     if (open || ImGui::IsItemHovered())
       ui_.fill(box, open ? ui_.theme().accent.fill : ui_.theme().empty_cell, kRounding);

@@ -37,12 +37,10 @@ bool extends_stop(const AccessLog& log, const WarpEvent& before, const WarpEvent
 
 bool is_request_to(const AccessLog& log, const WarpEvent& event, MemorySpace space) {
   if (!is_access(log.sites[event.site].kind)) return false;
-  if (event.region < log.regions.size() && space_of(log.regions[event.region].start) == space) return true;
-  bool reached = false;
-  WarpAccess(log, event).for_each_address([&](unsigned, std::uint32_t address) {
-    reached |= space_of(address) == space;
-  });
-  return reached;
+  if (event.region < log.regions.size()) return space_of(log.regions[event.region].start) == space;
+  const WarpAccess access(log, event);
+  return (access.done() != 0 ? space_of(access.address(first_lane(access.done()))) : MemorySpace::Global) ==
+         space;
 }
 
 std::vector<std::uint32_t> step_stops(const AccessLog& log, const StepScope& scope, StepUnit unit) {

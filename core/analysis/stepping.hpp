@@ -18,7 +18,7 @@ struct StepScope {
   bool operator==(const StepScope&) const = default;
 };
 
-/// Whether the event is an access in which some lane reached or aimed at that space.
+/// Whether the event is an access to that space. One whose lanes reach both counts as its first lane does.
 bool is_request_to(const AccessLog& log, const WarpEvent& event, MemorySpace space);
 
 /// Where stepping stops, ascending. A line's stop is its last event, so that the line has run, and a block's

@@ -1,4 +1,7 @@
 #include "app/session/copied_launch.hpp"
+#include "app/shell/gui_context.hpp"
+#include "app/shell/offscreen.hpp"
+#include "app/shell/workbench.hpp"
 #include "app/views/accesses/shared_declarations.hpp"
 #include "app/views/editor/open_document.hpp"
 #include "core/recording/recording.hpp"
@@ -129,6 +132,28 @@ TEST_CASE_FIXTURE(TracingSession, "an example leaves the open file's text and la
   document.open(path);
   REQUIRE(document.document().recovered() != nullptr);
   CHECK(document.document().recovered()->text == unsaved);
+}
+
+TEST_CASE_FIXTURE(TracingSession, "a dropped recording names its device, and a bad one is refused") {
+  Trace measured = shown_trace();
+  measured.provenance = Provenance::Measured;
+  measured.device.id = "cuda:0";
+  measured.device.name = "Some GPU";
+  save_recording(folder.path() / "good.wgrec", measured);
+  write_text(folder.path() / "bad.wgrec", "not a recording");
+  const Offscreen canvas({960, 540});
+  const GuiContext gui;
+  Workbench workbench(session, folder.path());
+  const auto texts_after_dropping = [&](const char* name) {
+    workbench.open_file(folder.path() / name);
+    session.wait_until_idle();
+    canvas.prepare_frame();
+    workbench.build_frame();
+    return Json(workbench.ui().transcript().texts).dump();
+  };
+  CHECK_HAS(texts_after_dropping("bad.wgrec"), "is not a Warpglass recording");
+  CHECK(session.form().gallery != nullptr);
+  CHECK_HAS(texts_after_dropping("good.wgrec"), "Recorded on Some GPU");
 }
 
 TEST_CASE("a shared array takes its declared shape only if that is its size") {

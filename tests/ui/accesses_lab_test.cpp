@@ -98,7 +98,7 @@ TEST_CASE("a recording is saved and opened in the window, and a bad one changes 
   choose_file(path);
   REQUIRE(window.shows("Recording, simulated on sim"));
   window.click("tab.banks");
-  CHECK(window.shows("store to tile"));
+  CHECK(window.shows("32 wavefronts"));
   window.click("lab.threads");
   CHECK(window.shows("as recorded"));
   window.click("lab.editor");

@@ -176,8 +176,18 @@ void AccessesLab::go_to_pictured_request(const LogCursor& cursor) {
   if (!space_of_tab(tab_) && (tab_ != AccessTab::Divergence || step)) return;
   const auto pictured = [&](const WarpEvent& event) { return is_pictured(tab_, cursor.log(), event); };
   if (step && pictured(cursor.log().events[*step])) return;
-  if (const auto found = next_event_where(cursor.log(), {*block, cursor.warp()}, step, pictured))
-    cursor.go_to(*found);
+  const StepScope scope{*block, cursor.warp()};
+  std::optional<std::uint32_t> found;
+  // With no step to stay near, the launch's worst instruction has the most to show.
+  const WorstRequests& worst = cursor.result()->worst;
+  if (const auto request = tab_ == AccessTab::Banks ? worst.shared : worst.global;
+      request && !step && space_of_tab(tab_)) {
+    const std::uint32_t site = cursor.log().events[*request].site;
+    found =
+        next_event_where(cursor.log(), scope, {}, [&](const WarpEvent& event) { return event.site == site; });
+  }
+  if (!found) found = next_event_where(cursor.log(), scope, step, pictured);
+  if (found) cursor.go_to(*found);
 }
 
 void AccessesLab::draw_message(Ui& ui, Session& session, Rect& box) {
@@ -197,9 +207,14 @@ void AccessesLab::draw_message(Ui& ui, Session& session, Rect& box) {
                   .action = "Show it"};
   if (notice_is_of_finding) content.body += session.doubt_about(finding);
   if (was_shown && !finding.fix.empty()) content.body += "\nLikely fix: " + finding.fix;
-  if (was_shown) content.action = "Close";
+  if (was_shown) content.action = "All findings";
   if (!callout(ui, "finding.action", box, content)) return;
-  was_shown ? finding_result_.reset() : show_finding(*shown, position);
+  if (was_shown) {
+    finding_result_.reset();
+    show(AccessTab::Findings);
+  } else {
+    show_finding(*shown, position);
+  }
 }
 
 void AccessesLab::draw_tabs(Ui& ui, Session& session, const LogCursor& cursor, Rect row) {

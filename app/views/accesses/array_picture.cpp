@@ -29,11 +29,6 @@ struct TouchInks {
   Colour rewritten;
 };
 
-/// As a tile that a loop reuses is. Marks on all of its cells would single out none, and hide the rest.
-bool is_all_rewritten(const ArrayScene& scene) {
-  return scene.writes.rewritten > 0 && scene.writes.rewritten == scene.array.cell_count();
-}
-
 /// Paints tiles, each of which stands for 2^level cells a side.
 class TilePainter {
  public:
@@ -43,24 +38,26 @@ class TilePainter {
         inks_(ui.theme()),
         step_(step),
         level_(level),
-        all_rewritten_(is_all_rewritten(scene)),
-        plain_(all_rewritten_ ? mix(inks_.rewritten, ui.theme().card, 0.72F) : ui.theme().empty_cell),
-        text_size_(level == 0 ? ui.label_size({side, 1.1F * side}, 2, 0.8F) : std::nullopt) {}
+        rewriting_is_usual_(scene.writes.rewritten > scene.array.cell_count() / 2),
+        text_size_(level == 0 ? ui.label_size({side, 1.1F * side}, 2, 0.8F) : std::nullopt) {
+    if (rewriting_is_usual_) inks_.rewritten = mix(inks_.rewritten, ui.theme().card, 0.7F);
+  }
 
   void paint(std::uint64_t row, std::uint64_t column, Rect box) {
     const FirstTouches group = scene_.group.touches.tile(level_, row, column);
     const WriteMarks marks = scene_.writes.marks.tile(level_, row, column);
     const bool unwritten = scene_.shows_unwritten && marks.unwritten;
-    const bool marked = unwritten || (marks.rewritten && !all_rewritten_);
+    const bool marked = unwritten || marks.rewritten;
     const Colour mark = unwritten ? inks_.unwritten : inks_.rewritten;
     if (group.read == kUntouched && group.write == kUntouched) {
-      quads_.add(box, marked ? mark : plain_);
+      quads_.add(box, marked ? mark : ui_.theme().empty_cell);
       if (marked) write_on(box, unwritten ? "×" : "2+", mark);
       return;
     }
     paint_touched(box, group, scene_.thread.touches.tile(level_, row, column));
     const float corner = std::max(2.0F, std::round(0.36F * box.width()));
-    if (marked) quads_.add({box.right - corner, box.top, box.right, box.top + corner}, mark);
+    if (unwritten || (marked && !rewriting_is_usual_))
+      quads_.add({box.right - corner, box.top, box.right, box.top + corner}, mark);
   }
 
  private:
@@ -92,8 +89,8 @@ class TilePainter {
   TouchInks inks_;
   std::uint32_t step_;
   unsigned level_;
-  bool all_rewritten_;
-  Colour plain_;
+  /// As in a tile that a loop reuses. Strong marks would then single out nothing, and hide the rest.
+  bool rewriting_is_usual_;
   std::optional<float> text_size_;
   QuadBatch quads_;
 };
@@ -151,7 +148,9 @@ std::string array_verdict(const ArrayScene& scene) {
   const std::uint32_t unwritten = scene.array.cell_count() - scene.writes.written;
   if (scene.shows_unwritten && unwritten > 0) parts.push_back(grouped(unwritten) + " never written");
   if (scene.writes.rewritten > 0)
-    parts.push_back((is_all_rewritten(scene) ? "all" : grouped(scene.writes.rewritten)) + " rewritten");
+    parts.push_back(
+        (scene.writes.rewritten == scene.array.cell_count() ? "all" : grouped(scene.writes.rewritten)) +
+        " rewritten");
   if (scene.writes.held_back > 0) parts.push_back(grouped(scene.writes.held_back) + " held back");
   return fmt::format("{}", fmt::join(parts, ", "));
 }

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <future>
+#include <utility>
 
 #include "app/widgets/ui.hpp"
 
@@ -31,11 +32,15 @@ class BackgroundValue {
  private:
   bool is_for(const Key& key) const { return ready_ && ready_->key == key; }
   void take_within(std::chrono::milliseconds wait) {
-    if (coming_.valid() && coming_.wait_for(wait) == std::future_status::ready) ready_ = coming_.get();
+    if (!coming_.valid() || coming_.wait_for(wait) != std::future_status::ready) return;
+    // Freeing a large one takes frames too.
+    disposal_ = std::async(std::launch::async,
+                           [old = std::exchange(ready_, coming_.get())]() mutable { old.reset(); });
   }
 
   std::optional<Entry> ready_;
   std::future<Entry> coming_;
+  std::future<void> disposal_;
 };
 
 }  // namespace warpglass

@@ -79,12 +79,20 @@ std::string group_name(const LogCursor& cursor, ElementsPicture::Group group) {
 
 /// The writes, then the reads, each a link to its step.
 void draw_touch_list(Ui& ui, const LogCursor& cursor, const TracedArray& array, std::uint32_t offset,
-                     const CellHistory& history, Rect box) {
+                     const CellHistory& history, bool reveals_step, Rect box) {
   ScrollArea area("touches", box);
+  if (reveals_step) ImGui::SetScrollY(0);
   const float pitch = ui.em(1.1F);
   for (const bool writes : {true, false}) {
     const CellTouches& touches = writes ? history.writes : history.reads;
     const Rect all = area.next_row(pitch * static_cast<float>(touches.first.size()));
+    const auto step =
+        std::ranges::find(touches.first, LaneEvent{cursor.event().value_or(kUntouched), cursor.lane()});
+    if (reveals_step && step != touches.first.end()) {
+      const float above =
+          all.top - box.top + ImGui::GetScrollY() + pitch * static_cast<float>(step - touches.first.begin());
+      ImGui::SetScrollY(std::max(0.0F, above - 2 * pitch));
+    }
     for (auto i = static_cast<std::size_t>(std::max(0.0F, (box.top - all.top) / pitch));
          i < touches.first.size(); ++i) {
       Rect row = Rect::sized({all.left, all.top + pitch * static_cast<float>(i)}, {all.width(), pitch});
@@ -143,6 +151,7 @@ void ElementsPicture::pick(const LogCursor& cursor, std::optional<std::uint32_t>
     alone_.reset();
     followed_.reset();
   }
+  listed_.reset();
   picked_ = address && region_at(cursor.log(), *address) ? address : std::nullopt;
 }
 
@@ -243,7 +252,7 @@ void ElementsPicture::draw_history(Ui& ui, const LogCursor& cursor, const Traced
                       counted(history->value.writes.count, "write"),
                       counted(history->value.reads.count, "read"), whole ? "" : " in what was traced"),
           {.face = Face::Bold, .size = 1.1F});
-  draw_touch_list(ui, cursor, array, offset, history->value, box);
+  draw_touch_list(ui, cursor, array, offset, history->value, std::exchange(listed_, address) != address, box);
 }
 
 void ElementsPicture::draw(Ui& ui, const LogCursor& cursor, Rect box, Rect explanation) {

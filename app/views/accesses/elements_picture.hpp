@@ -68,6 +68,8 @@ class ElementsPicture {
   std::optional<std::uint32_t> picked_;
   /// The address that was last brought into sight.
   std::optional<std::uint32_t> followed_;
+  /// The address whose readers and writers were last listed.
+  std::optional<std::uint32_t> listed_;
   std::optional<std::size_t> alone_;
   std::size_t page_ = 0;
   std::vector<Camera> cameras_;

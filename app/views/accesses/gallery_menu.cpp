@@ -51,10 +51,12 @@ const GalleryExample* gallery_menu(Ui& ui, Rect box, std::string_view shown, con
   const std::size_t rows_per_column = divide_rounding_up(gallery().size() + families.size(), kGalleryColumns);
   Rect rest = Rect::sized(ImGui::GetCursorScreenPos(), {FLT_MAX, ImGui::GetIO().DisplaySize.y});
   Rect column;
-  std::size_t rows = rows_per_column;
+  std::size_t rows = 0;
+  std::size_t columns = 0;
   const GalleryExample* picked = nullptr;
   for (const GalleryFamily family : families) {
-    if (rows >= rows_per_column) {
+    if (columns == 0 || (columns < kGalleryColumns && rows + family.size() / 2 > rows_per_column)) {
+      ++columns;
       column = rest.cut_left(ui.em(kGalleryColumnWidth), ui.em(0.4F));
       rows = 0;
     }
