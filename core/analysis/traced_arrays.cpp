@@ -6,6 +6,8 @@
 #include <cmath>
 #include <ranges>
 
+#include "core/model/text.hpp"
+
 namespace warpglass {
 namespace {
 
@@ -32,6 +34,10 @@ std::uint32_t TracedArray::cell_bytes() const {
   std::size_t least = sizeof(std::uint64_t);
   for (const Field& field : type.fields) least = std::min(least, element_size(field.type));
   return static_cast<std::uint32_t>(least);
+}
+
+bool TracedArray::starts_number(std::uint32_t offset) const {
+  return std::ranges::count(type.fields, offset % type.size, &Field::offset) > 0;
 }
 
 bool TracedArray::wraps() const {
@@ -71,6 +77,11 @@ std::vector<TracedArray> traced_arrays(const Trace& trace) {
     if (buffer->shape.rows > 1) array.row_length = buffer->shape.columns;
   }
   return arrays;
+}
+
+std::string cell_amount_text(const TracedArray& array, std::uint32_t cells) {
+  return array.has_one_cell_each() ? grouped(cells)
+                                   : grouped(std::uint64_t{cells} * array.cell_bytes()) + " B";
 }
 
 std::string name_at(const TracedArray& array, std::int64_t offset) {

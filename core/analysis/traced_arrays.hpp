@@ -4,7 +4,7 @@
 
 namespace warpglass {
 
-/// A region of the access log as an array. Its cells are its numbers: four for a `float4`.
+/// A region of the access log as an array. A cell is as large as its narrowest number: a `float4` has four.
 struct TracedArray {
   MemoryRegion region;
   DataType type;
@@ -14,6 +14,9 @@ struct TracedArray {
 
   bool is_shared() const { return space_of(region.start) == MemorySpace::Shared; }
   std::uint32_t cell_bytes() const;
+  bool has_one_cell_each() const { return type.size == cell_bytes(); }
+  /// Whether a field, and not padding or the middle of one, lies at this byte.
+  bool starts_number(std::uint32_t offset) const;
   std::uint32_t cell_count() const { return region.bytes / cell_bytes(); }
   /// The cells in a row of its picture: its own rows, or else a power of two at which it wraps.
   std::uint32_t columns() const;
@@ -22,6 +25,9 @@ struct TracedArray {
 
 /// By region. Only buffers have shapes, since the log does not know how shared arrays were declared.
 std::vector<TracedArray> traced_arrays(const Trace& trace);
+
+/// "32" for so many elements, or "128 B" where cells are only parts of elements.
+std::string cell_amount_text(const TracedArray& array, std::uint32_t cells);
 
 /// What lies `offset` bytes from the start, which may be outside: "a[37]", "tile[3][4]", "points[2].y",
 /// "a[-1]".

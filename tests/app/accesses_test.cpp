@@ -172,6 +172,26 @@ TEST_CASE("a shared array takes its declared shape only if that is its size") {
   CHECK(arrays[2].type.name == "double");
 }
 
+TEST_CASE("a struct's fields are counted in bytes, and each is named once") {
+  const TemporaryFolder folder;
+  const auto path = folder.path() / "fields.cu";
+  write_text(path,
+             "struct P { char tag; float m; };\n__global__ void k(P* p) { p[threadIdx.x].m = 2.5f; }\n");
+  const std::string options = path.string() + " --device sim --grid 1 --block 8 --arg p=8 --view accesses";
+  CHECK_HAS(rendered_texts(options), "reads 0 bytes and writes 32.");
+  CHECK_HAS(rendered_texts(options + " --step 1"), "\"p[5].m = 2.5\"");
+}
+
+TEST_CASE_FIXTURE(TracingSession, "the walk-through claims no check of a run that did not finish") {
+  run(default_form(find_example("vector-product")));
+  ShownLaunch shown = present(session.shown());
+  CHECK_HAS(explain_step(shown, HostStep::Check, 0).sentence, "equal the CPU's");
+  Trace stopped = shown.result->trace;
+  stopped.times.reset();
+  shown.result = std::make_shared<LaunchResult>(analyse(stopped));
+  CHECK(explain_step(shown, HostStep::Check, 0).sentence.empty());
+}
+
 TEST_CASE("render goes to a block, a thread, a step or a finding") {
   CHECK_HAS(rendered_texts("transpose-tiled --view accesses --select-block 0,1 --select-thread 2,7 --step 3"),
             "Thread (2, 7) of block (0, 1) reads tile[2][7]");

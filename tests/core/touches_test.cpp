@@ -25,11 +25,11 @@ constexpr std::string_view kTouchingKernel =
 /// Two blocks of two warps.
 struct TouchedRun {
   static const Trace& only_trace() {
-    static const Trace kTrace =
+    static const Trace trace =
         FileRunner(simulated_devices().front())
             .run(source_text(std::string(kTouchingKernel)), "touch",
                  {{"in", "60:iota"}, {"out", "24:zeros"}, {"total", "1:zeros"}}, Dim3{64}, Dim3{2});
-    return kTrace;
+    return trace;
   }
 
   std::size_t position_of(std::string_view name) const {
@@ -72,6 +72,7 @@ TEST_CASE_FIXTURE(TouchedRun, "writes are counted by number, and shared ones wit
   const ArrayWrites& out = global[position_of("out")];
   CHECK(out.written == 20);
   CHECK(out.rewritten == 20);
+  CHECK(cell_amount_text(arrays[position_of("out")], out.written) == "80 B");
   CHECK(out.marks.get(38).rewritten);
   CHECK(out.marks.get(39).unwritten);
   CHECK(global[position_of("part")].written == 0);

@@ -138,7 +138,7 @@ std::string array_description(const ArrayScene& scene) {
   if (!array.extents.empty()) text = fmt::format("{}", fmt::join(array.extents, " × "));
   text += array.type_is_known ? " " + array.type.name : fmt::format(" of {} B", array.type.size);
   if (array.is_shared()) text += ", shared";
-  if (array.wraps() && array.cell_count() > array.columns() && array.type.size == array.cell_bytes())
+  if (array.wraps() && array.cell_count() > array.columns() && array.has_one_cell_each())
     text += fmt::format(", {} a row", grouped(array.columns()));
   return text;
 }
@@ -146,11 +146,13 @@ std::string array_description(const ArrayScene& scene) {
 std::string array_verdict(const ArrayScene& scene) {
   std::vector<std::string> parts;
   const std::uint32_t unwritten = scene.array.cell_count() - scene.writes.written;
-  if (scene.shows_unwritten && unwritten > 0) parts.push_back(grouped(unwritten) + " never written");
+  if (scene.shows_unwritten && unwritten > 0)
+    parts.push_back(cell_amount_text(scene.array, unwritten) + " never written");
   if (scene.writes.rewritten > 0)
-    parts.push_back(
-        (scene.writes.rewritten == scene.array.cell_count() ? "all" : grouped(scene.writes.rewritten)) +
-        " rewritten");
+    parts.push_back((scene.writes.rewritten == scene.array.cell_count()
+                         ? "all"
+                         : cell_amount_text(scene.array, scene.writes.rewritten)) +
+                    " rewritten");
   if (scene.writes.held_back > 0) parts.push_back(grouped(scene.writes.held_back) + " held back");
   return fmt::format("{}", fmt::join(parts, ", "));
 }

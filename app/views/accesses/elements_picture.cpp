@@ -77,6 +77,21 @@ std::string group_name(const LogCursor& cursor, ElementsPicture::Group group) {
   return group == ElementsPicture::Group::Warp ? fmt::format("warp {} of {}", cursor.warp(), block) : block;
 }
 
+void draw_touch_row(Ui& ui, const LogCursor& cursor, LaneEvent touch, bool writes, std::size_t position,
+                    std::string_view text, Rect row) {
+  if (hit_area(ui, fmt::format("touch.{}.{}", writes ? "write" : "read", position), row))
+    cursor.go_to(touch.event, touch.lane);
+  const bool current = cursor.event() == touch.event && cursor.lane() == touch.lane;
+  if (current || ImGui::IsItemHovered())
+    ui.fill(row, current ? ui.theme().accent.fill : ui.theme().well, kRounding);
+  row.cut_left(ui.em(0.2F));
+  ui.text(row.cut_left(ui.em(3.2F)), writes ? "written" : "read",
+          {.face = Face::Bold,
+           .size = 0.92F,
+           .colour = writes ? ui.theme().code_number : ui.theme().accent.text});
+  ui.text(row, text, {.size = 0.92F});
+}
+
 /// The writes, then the reads, each a link to its step.
 void draw_touch_list(Ui& ui, const LogCursor& cursor, const TracedArray& array, std::uint32_t offset,
                      const CellHistory& history, bool reveals_step, Rect box) {
@@ -95,20 +110,10 @@ void draw_touch_list(Ui& ui, const LogCursor& cursor, const TracedArray& array, 
     }
     for (auto i = static_cast<std::size_t>(std::max(0.0F, (box.top - all.top) / pitch));
          i < touches.first.size(); ++i) {
-      Rect row = Rect::sized({all.left, all.top + pitch * static_cast<float>(i)}, {all.width(), pitch});
+      const Rect row = Rect::sized({all.left, all.top + pitch * static_cast<float>(i)}, {all.width(), pitch});
       if (row.top > box.bottom) break;
       const LaneEvent touch = touches.first[i];
-      if (hit_area(ui, fmt::format("touch.{}.{}", writes ? "write" : "read", i), row))
-        cursor.go_to(touch.event, touch.lane);
-      const bool current = cursor.event() == touch.event && cursor.lane() == touch.lane;
-      if (current || ImGui::IsItemHovered())
-        ui.fill(row, current ? ui.theme().accent.fill : ui.theme().well, kRounding);
-      row.cut_left(ui.em(0.2F));
-      ui.text(row.cut_left(ui.em(3.2F)), writes ? "written" : "read",
-              {.face = Face::Bold,
-               .size = 0.92F,
-               .colour = writes ? ui.theme().code_number : ui.theme().accent.text});
-      ui.text(row, touch_text(cursor, array, offset, touch), {.size = 0.92F});
+      draw_touch_row(ui, cursor, touch, writes, i, touch_text(cursor, array, offset, touch), row);
     }
     if (touches.count > touches.first.size()) {
       ui.text(area.next_row(pitch), fmt::format("and {} more", grouped(touches.count - touches.first.size())),

@@ -24,8 +24,10 @@ std::string_view touch_verb(SiteKind kind) {
 }
 
 std::string listed_cells(const TracedArray& array, const TouchedCells& cells) {
-  if (cells.count > 2) return fmt::format("{} of {}", grouped(cells.count), array.region.name);
+  if (cells.count > 2)
+    return fmt::format("{} of {}", cell_amount_text(array, cells.count), array.region.name);
   std::vector<std::string> names;
+  names.reserve(cells.first.size());
   for (const std::uint32_t cell : cells.first)
     names.push_back(name_at(array, std::int64_t{cell} * array.cell_bytes()));
   return fmt::format("{}", fmt::join(names, ", "));
@@ -66,12 +68,15 @@ void add_lane_formulas(Explanation& explanation, const LogCursor& cursor, std::s
   if (!region) return;
   const TracedArray& array = arrays[*region];
   const std::uint32_t offset = address - array.region.start;
-  const std::uint32_t cells = std::clamp(access.site().bytes / array.cell_bytes(), 1U, 4U);
+  constexpr std::size_t kMostValues = 4;
   std::vector<std::string> values;
-  for (std::uint32_t i = 0; i < cells; ++i)
-    values.push_back(lane_value_text(array, access, cursor.lane(), offset + i * array.cell_bytes()));
+  for (std::uint32_t at = offset; at < offset + access.site().bytes && values.size() <= kMostValues;
+       at += array.cell_bytes()) {
+    if (at != offset && !array.starts_number(at)) continue;
+    values.push_back(values.size() < kMostValues ? lane_value_text(array, access, cursor.lane(), at) : "…");
+  }
   std::string line =
-      fmt::format("{}{} {} {}", name_at(array, offset), cells > 1 ? "…" : "",
+      fmt::format("{}{} {} {}", name_at(array, offset), values.size() > 1 ? "…" : "",
                   access.site().kind == SiteKind::Atomic ? "was" : "=", fmt::join(values, ", "));
   if (const std::uint32_t element = offset / array.type.size; array.row_length > 0 && array.extents.empty()) {
     line += fmt::format("    {} = row {} × {} + column {}", element, element / array.row_length,
@@ -126,12 +131,14 @@ std::string_view control_deed(const Site& site, const WarpEvent& event) {
 Explanation explain_footprint(std::string_view who, std::span<const TracedArray> arrays,
                               std::span<const ArrayFootprint> footprint) {
   Explanation explanation;
+  // Parts of structs and vectors do not add up to elements.
+  const bool in_bytes = !std::ranges::all_of(arrays, &TracedArray::has_one_cell_each);
   const auto list = [&](std::string_view verb, TouchedCells ArrayFootprint::* member) {
     std::uint64_t total = 0;
     std::vector<std::string> parts;
     for (std::size_t i = 0; i < arrays.size(); ++i) {
       const TouchedCells& cells = footprint[i].*member;
-      total += cells.count;
+      total += std::uint64_t{cells.count} * (in_bytes ? arrays[i].cell_bytes() : 1);
       if (cells.count > 0) parts.push_back(listed_cells(arrays[i], cells));
     }
     if (parts.empty()) parts.emplace_back("nothing");
@@ -140,8 +147,8 @@ Explanation explain_footprint(std::string_view who, std::span<const TracedArray>
   };
   const std::uint64_t reads = list("reads", &ArrayFootprint::reads);
   const std::uint64_t writes = list("writes", &ArrayFootprint::writes);
-  explanation.sentence = capitalised_sentence(
-      fmt::format("{} reads {} and writes {}", who, counted(reads, "element"), grouped(writes)));
+  explanation.sentence = capitalised_sentence(fmt::format(
+      "{} reads {} and writes {}", who, counted(reads, in_bytes ? "byte" : "element"), grouped(writes)));
   return explanation;
 }
 
@@ -170,9 +177,9 @@ Explanation explain_event(const LogCursor& cursor, std::span<const TracedArray> 
 std::string touch_text(const LogCursor& cursor, const TracedArray& array, std::uint32_t offset,
                        LaneEvent touch) {
   const WarpAccess access(cursor.log(), cursor.log().events[touch.event]);
-  return fmt::format("{}{} by {} {}", access.site().kind == SiteKind::Atomic ? "atomic on " : "",
-                     lane_value_text(array, access, touch.lane, offset),
-                     cursor.thread_name(cursor.thread_at(touch)), site_place(access.site()));
+  return fmt::format("by {} {}: {}{}", cursor.thread_name(cursor.thread_at(touch)), site_place(access.site()),
+                     access.site().kind == SiteKind::Atomic ? "an atomic that found " : "",
+                     lane_value_text(array, access, touch.lane, offset));
 }
 
 }  // namespace warpglass

@@ -12,7 +12,7 @@ Explanation explain_footprint(std::string_view who, std::span<const TracedArray>
 /// What the selected thread and its warp do in `event`.
 Explanation explain_event(const LogCursor& cursor, std::span<const TracedArray> arrays, std::uint32_t event);
 
-/// "0.25 by thread 5 of block 1, line 7": one access to the cell at `offset`.
+/// "by thread 5 of block 1 on line 7: 0.25": one access to the cell at `offset`.
 std::string touch_text(const LogCursor& cursor, const TracedArray& array, std::uint32_t offset,
                        LaneEvent touch);
 

@@ -129,6 +129,15 @@ std::string product_text(const Trace& trace, std::uint64_t i) {
                      value_at(trace.buffers.at(0), i), value_at(trace.buffers.at(1), i));
 }
 
+/// Not so after a fault, nor in every recording.
+bool can_walk_through(const ShownLaunch& shown) {
+  const Trace& trace = shown.result->trace;
+  const std::uint64_t length = shown.data.value_or(Dim3{}).x;
+  const auto is_long_enough = [&](const Buffer& buffer) { return number_count(buffer) >= length; };
+  return trace.times && length > 0 && trace.buffers.size() > kOutput &&
+         std::ranges::all_of(trace.buffers, is_long_enough);
+}
+
 std::string owner_text(const LaunchConfig& launch, std::uint64_t i) {
   if (i / launch.block.x >= launch.grid.x) return fmt::format("no thread has i = {}", i);
   return fmt::format("i = blockIdx.x × blockDim.x + threadIdx.x = {} × {} + {} = {}", i / launch.block.x,
@@ -139,6 +148,10 @@ std::string owner_text(const LaunchConfig& launch, std::uint64_t i) {
 
 void draw_walkthrough(Ui& ui, const std::string& name, const ShownLaunch& shown, Rect box, HostStep& step,
                       std::uint64_t& element) {
+  if (!can_walk_through(shown)) {
+    placeholder(ui, box, "This launch did not finish with buffers as long as its data.");
+    return;
+  }
   element = std::min<std::uint64_t>(element, shown.data.value_or(Dim3{}).x - 1);
   draw_steps(ui, name, *shown.result, box.cut_top(ui.em(3.7F), ui.em(0.5F)), step);
   const Rect host = box.cut_top(ui.em(5.5F));
@@ -164,6 +177,7 @@ void draw_walkthrough(Ui& ui, const std::string& name, const ShownLaunch& shown,
 }
 
 Explanation explain_step(const ShownLaunch& shown, HostStep step, std::uint64_t element) {
+  if (!can_walk_through(shown)) return {};
   const Trace& trace = shown.result->trace;
   const bool cuda = trace.device.api == Api::Cuda;
   const auto copy = [&](const Buffer& buffer, bool inwards) {
@@ -191,6 +205,8 @@ Explanation explain_step(const ShownLaunch& shown, HostStep step, std::uint64_t 
       return {"The result is copied back to the host.", {copy(trace.buffers.at(kOutput), false)}};
     case HostStep::Check: break;
   }
+  if (!shown.result->verification)
+    return {"The result was not compared with the CPU's.", {product_text(trace, element)}};
   return {check.wrong == 0 ? fmt::format("All {} equal the CPU's.", counted(check.checked, "product"))
                            : fmt::format("{} of {} are wrong, the first at element {}.", grouped(check.wrong),
                                          counted(check.checked, "product"), check.first_wrong),
