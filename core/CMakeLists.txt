@@ -17,11 +17,12 @@ warpglass_embed(core_source embedded_preludes ${CMAKE_CURRENT_SOURCE_DIR}/source
 target_compile_definitions(core_source PRIVATE WARPGLASS_CUDA_INCLUDE_DIR="${WARPGLASS_CUDA_INCLUDE_DIR}")
 
 warpglass_library(core_ptx ptx core_model)
+warpglass_embed(core_ptx embedded_probes ${CMAKE_CURRENT_SOURCE_DIR}/ptx/probes *.cuh probe_layout.hpp)
 warpglass_library(core_backends_simulator backends/simulator core_model core_ptx)
 # Each PTX instruction rounds once, so the compiler must not fuse two. Without errno, sqrt and fma vectorise.
 target_compile_options(core_backends_simulator PRIVATE -ffp-contract=off -fno-math-errno)
 
-warpglass_library(core_backends_common backends/common core_model core_source)
+warpglass_library(core_backends_common backends/common core_model core_ptx core_source)
 warpglass_library(core_backends_cuda backends/cuda core_backends_common core_source)
 warpglass_library(core_backends_opencl backends/opencl core_backends_common core_system OpenCL::OpenCL)
 target_compile_definitions(core_backends_opencl PUBLIC CL_TARGET_OPENCL_VERSION=120)

@@ -20,7 +20,7 @@ function(warpglass_tests folder)
 endfunction()
 
 warpglass_tests(core test_main core_analysis core_backends_opencl core_data core_recording core_source)
-warpglass_tests(simulator test_main core_backends_simulator core_source core_backends_cuda)
+warpglass_tests(simulator test_main core_simulator_backend core_analysis core_backends_cuda)
 warpglass_tests(gpu core_analysis)
 if(WARPGLASS_APP)
   warpglass_tests(app test_main app_cli app_documents app_editor)

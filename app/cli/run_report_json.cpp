@@ -67,6 +67,9 @@ Json summary(const LaunchResult& result, const LaunchForm& form) {
   if (const auto& times = trace.times->device) {
     report["times_ms"].update(
         {{"copy_in", times->copy_in_ms}, {"launch", times->kernel_ms}, {"copy_out", times->copy_out_ms}});
+    if (times->probed)
+      report["times_ms"].update({{"with_timeline_probes", times->probed->timeline_ms},
+                                 {"with_full_probes", times->probed->full_ms}});
   }
   if (result.verification) {
     report["times_ms"]["check"] = result.verification->elapsed_ms;

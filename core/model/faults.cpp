@@ -16,6 +16,11 @@ Finding thread_fault(FindingKind kind, std::optional<std::uint32_t> line, Thread
           .threads = {thread}};
 }
 
+Finding timeout_finding(double seconds) {
+  return {.kind = FindingKind::Timeout,
+          .message = fmt::format("The kernel was still running after {:g} s and was stopped.", seconds)};
+}
+
 std::string BadAccess::attempt() const {
   const char* changes = kind == SiteKind::Store ? "writes" : "updates";
   const std::string what =

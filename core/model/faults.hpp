@@ -10,6 +10,14 @@ namespace warpglass {
 Finding thread_fault(FindingKind kind, std::optional<std::uint32_t> line, ThreadName thread,
                      const LaunchConfig& launch, std::string_view deed);
 
+/// For when no thread can be named.
+Finding timeout_finding(double seconds);
+
+/// Nothing for line 0.
+constexpr std::optional<std::uint32_t> known_line(std::uint32_t line) {
+  return line != 0 ? std::optional(line) : std::nullopt;
+}
+
 struct BadAccess {
   SiteKind kind = SiteKind::Load;
   std::uint32_t bytes = 0;

@@ -154,10 +154,17 @@ void fields(Is<LaunchRequest> auto& value, const auto& field) {
   field("tracing", value.tracing);
 }
 
+void fields(Is<ProbedRuns> auto& value, const auto& field) {
+  field("timeline_ms", value.timeline_ms);
+  field("full_ms", value.full_ms);
+  field("same_outputs", value.same_outputs);
+}
+
 void fields(Is<DeviceTimes> auto& value, const auto& field) {
   field("copy_in_ms", value.copy_in_ms);
   field("kernel_ms", value.kernel_ms);
   field("copy_out_ms", value.copy_out_ms);
+  field("probed", value.probed);
 }
 
 void fields(Is<StepTimes> auto& value, const auto& field) {

@@ -54,6 +54,11 @@ struct LaunchRequest {
   bool operator==(const LaunchRequest&) const = default;
 };
 
+/// On a device that can trace.
+inline bool is_traced(const LaunchRequest& request) {
+  return request.tracing.budget > 0 && !request.records_threads;
+}
+
 inline const Argument* find_argument(const LaunchRequest& request, std::string_view name) {
   for (const Argument& argument : request.arguments) {
     if (argument.parameter.name == name) return &argument;

@@ -16,4 +16,18 @@ std::uint64_t logged_block_stride(const LaunchConfig& launch) {
   return stride;
 }
 
+std::vector<ThreadRecord> seated_threads(Dim3 block) {
+  std::vector<ThreadRecord> seats;
+  for (std::uint32_t local = 0; local < volume(block); ++local) {
+    const Index3 index = index_at(local, block);
+    const auto narrow = [](std::uint32_t value) { return static_cast<std::uint16_t>(value); };
+    seats.push_back({.x = narrow(index.x),
+                     .y = narrow(index.y),
+                     .z = narrow(index.z),
+                     .warp = narrow(local / kWarpSize),
+                     .lane = narrow(local % kWarpSize)});
+  }
+  return seats;
+}
+
 }  // namespace warpglass

@@ -56,6 +56,9 @@ struct ThreadLog {
 /// The stride that keeps this launch's log within its limits: 1 if all of it fits.
 std::uint64_t logged_block_stride(const LaunchConfig& launch);
 
+/// One block's threads by local ID, with the warps and lanes that CUDA's rule gives them.
+std::vector<ThreadRecord> seated_threads(Dim3 block);
+
 inline std::optional<std::size_t> slot_of_block(const ThreadLog& log, std::uint64_t block_number) {
   if (block_number % log.block_stride != 0 || block_number / log.block_stride >= log.blocks.size()) return {};
   return block_number / log.block_stride;

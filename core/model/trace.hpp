@@ -16,11 +16,23 @@
 
 namespace warpglass {
 
+/// How the runs under probes compare with the plain one. Neither time is the kernel's own.
+struct ProbedRuns {
+  double timeline_ms = 0;
+  double full_ms = 0;
+  /// Whether the fully probed run left the same bytes in the buffers. A race, or floats added by atomics, can
+  /// differ.
+  bool same_outputs = true;
+
+  bool operator==(const ProbedRuns&) const = default;
+};
+
 /// `kernel_ms` is by the device's events. The others are by the host's clock, waiting for the device.
 struct DeviceTimes {
   double copy_in_ms = 0;
   double kernel_ms = 0;
   double copy_out_ms = 0;
+  std::optional<ProbedRuns> probed;
 
   bool operator==(const DeviceTimes&) const = default;
 };

@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <utility>
 
 namespace warpglass::ptx {
 namespace {
@@ -89,6 +90,15 @@ std::string operand_text(const Operand& operand) {
     case Operand::Kind::Pair: break;
   }
   return items_text(operand, "|");
+}
+
+std::string instruction_text(const Instruction& instruction) {
+  std::string text =
+      (instruction.guard ? "@" + operand_text(*instruction.guard) + " " : "") + instruction.opcode;
+  for (const std::string& modifier : instruction.modifiers) text += "." + modifier;
+  for (const char* separator = " "; const Operand& operand : instruction.operands)
+    text.append(std::exchange(separator, ", ")).append(operand_text(operand));
+  return text + ";";
 }
 
 }  // namespace warpglass::ptx

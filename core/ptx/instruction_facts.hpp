@@ -31,6 +31,7 @@ void for_each_name(const Operand& operand, const auto& visit) {
 }
 
 std::string operand_text(const Operand& operand);
+std::string instruction_text(const Instruction& instruction);
 
 /// Its line in the main file, or 0.
 inline std::uint32_t main_line(const Module& module, const Instruction& instruction) {

@@ -97,6 +97,7 @@ struct Function {
   std::vector<Label> labels;
   std::vector<Instruction> instructions;
   TextRange head;  ///< Of its definition, up to and with the opening brace.
+  std::uint32_t text_end = 0;
 };
 
 struct Module {

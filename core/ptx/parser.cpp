@@ -124,6 +124,7 @@ class Parser {
     location_is_guess_ = false;
     std::vector<Scope> open{0};
     while (!open.empty()) {
+      function.text_end = offset() + 1;
       if (lexer_.accept('{')) {
         if (open.size() > kMaxNesting) lexer_.fail("braces nest too deeply");
         function.scope_parents.push_back(open.back());

@@ -1,6 +1,7 @@
 #include "core/ptx/reach.hpp"
 
 #include <algorithm>
+#include <utility>
 
 #include "core/model/error.hpp"
 #include "core/ptx/instruction_facts.hpp"

@@ -107,8 +107,15 @@ std::vector<std::optional<Site>> sites_in(const Module& module, const Function& 
       sites[i] = site_of(code[i]);
       if (sites[i]) shown.insert(main_line(module, code[i]));
     }
+    // No probe may come between a call and the stores of its arguments, so the first store shows the call's
+    // line.
+    bool is_passing = false;
     for (std::size_t i = begin; i < end; ++i) {
-      if (shows_its_line(code[i]) && shown.insert(main_line(module, code[i])).second) sites[i].emplace();
+      const bool passes = code[i].opcode == "st" && stated_space(code[i]) == Space::Param;
+      if (!is_passing && (passes || shows_its_line(code[i])) &&
+          shown.insert(main_line(module, code[i])).second)
+        sites[i].emplace();
+      is_passing = (is_passing || passes) && code[i].opcode != "call";
     }
     begin = end;
   }

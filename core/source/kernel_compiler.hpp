@@ -24,6 +24,11 @@ class KernelCompiler {
   /// A user's file holds one kernel to compile, and the result of `inspect` is reused. Throws on errors.
   CompiledCuda compile(const ProgramSource& source, std::span<const std::string> kernels);
 
+  std::string relocatable_ptx(const ProgramSource& source) const {
+    return nvrtc_.relocatable_ptx(source, target_);
+  }
+  int cuda_major() const { return nvrtc_.major_version(); }
+
  private:
   void analyse(const ProgramSource& source, const std::string& kernel);
 

@@ -54,13 +54,16 @@ std::vector<std::string> find_include_options(const SharedLibrary& library) {
   return {"--include-path=" + folder.string(), "--include-path=" + (folder / "cccl").string()};
 }
 
+std::pair<int, int> version_of(const SharedLibrary& library) {
+  std::pair<int, int> version;
+  check(WARPGLASS_LOAD(library, nvrtcVersion)(&version.first, &version.second), "tell its version");
+  return version;
+}
+
 std::vector<std::string> standing_options(const SharedLibrary& library) {
   std::vector<std::string> options = find_include_options(library);
-  int major = 0;
-  int minor = 0;
-  check(WARPGLASS_LOAD(library, nvrtcVersion)(&major, &minor), "tell its version");
   // With a driver present NVRTC caches its work, and a cached result comes without the assembler's report.
-  if (std::pair(major, minor) >= std::pair(12, 9)) options.emplace_back("--no-cache");
+  if (version_of(library) >= std::pair(12, 9)) options.emplace_back("--no-cache");
   return options;
 }
 
@@ -136,6 +139,17 @@ CompiledCuda Nvrtc::compile_to_ptx(const ProgramSource& source, std::span<const 
                                    ComputeCapability target, std::span<const std::string> options) const {
   return compile_with(source, kernels,
                       fmt::format("--gpu-architecture=compute_{}{}", target.major, target.minor), options);
+}
+
+std::string Nvrtc::relocatable_ptx(const ProgramSource& source, ComputeCapability target) const {
+  std::string architecture = architecture_option(target);
+  architecture = "--gpu-architecture=compute" + architecture.substr(architecture.rfind('_'));
+  return compile_with(source, {}, architecture, std::array{std::string("--relocatable-device-code=true")})
+      .ptx;
+}
+
+int Nvrtc::major_version() const {
+  return version_of(functions_->library).first;
 }
 
 CompiledCuda Nvrtc::compile_with(const ProgramSource& source, std::span<const std::string> kernels,

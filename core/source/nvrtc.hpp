@@ -36,6 +36,11 @@ class Nvrtc {
   CompiledCuda compile_to_ptx(const ProgramSource& source, std::span<const std::string> kernels,
                               ComputeCapability target, std::span<const std::string> options = {}) const;
 
+  /// PTX that may name what other PTX defines, for the newest architecture that `target` runs.
+  std::string relocatable_ptx(const ProgramSource& source, ComputeCapability target) const;
+
+  int major_version() const;
+
  private:
   CompiledCuda compile_with(const ProgramSource& source, std::span<const std::string> kernels,
                             const std::string& architecture,

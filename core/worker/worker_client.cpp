@@ -1,5 +1,7 @@
 #include "core/worker/worker_client.hpp"
 
+#include "core/model/faults.hpp"
+
 namespace warpglass {
 namespace {
 
@@ -14,11 +16,6 @@ Answer await_answer(WorkerProcess& worker, const Patience& patience_for) {
     if (stage == nullptr) throw Error("The worker answered a different request.");
     worker.set_patience(patience_for(*stage));
   }
-}
-
-Finding timeout_finding(double seconds) {
-  return {.kind = FindingKind::Timeout,
-          .message = fmt::format("The kernel was still running after {:g} s and was stopped.", seconds)};
 }
 
 }  // namespace
@@ -49,9 +46,10 @@ KernelInfo WorkerClient::inspect(const ProgramSource& source, const std::string&
 Trace WorkerClient::run(const LaunchRequest& request, const StageObserver& observe) {
   auto worker = borrow_worker();
   const bool simulated = is_simulator(device_);
-  // The simulator keeps the time itself, and can then name the line.
+  // The simulator and the probes keep the time themselves, and can then name the line.
+  const bool stops_itself = simulated || (device_.api == Api::Cuda && is_traced(request));
   const Seconds kernel_limit =
-      Seconds(request.timeout_seconds) + (simulated ? options_.answer_limit : Seconds());
+      Seconds(request.timeout_seconds) + (stops_itself ? options_.answer_limit : Seconds());
   Stage stage = Stage::Preparing;
   Trace unfinished = empty_trace(device_, request);
   try {
@@ -62,7 +60,7 @@ Trace WorkerClient::run(const LaunchRequest& request, const StageObserver& obser
       return stage == Stage::Running ? kernel_limit : options_.step_limit;
     });
     const Finding* error = first_error(trace);
-    if (simulated || error == nullptr || error->kind == FindingKind::InvalidLaunch)
+    if (simulated || trace.accesses || error == nullptr || error->kind == FindingKind::InvalidLaunch)
       return_worker(std::move(worker));
     return trace;
   } catch (const WorkerSilent&) {

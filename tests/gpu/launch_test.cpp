@@ -116,7 +116,7 @@ TEST_CASE("occupancy is the same through CUDA and through OpenCL") {
   }
 }
 
-TEST_CASE("a fault or a timeout on the GPU is reported, and the next run works") {
+TEST_CASE("with no probes, a fault or a timeout on the GPU is reported, and the next run works") {
   const DeviceSpec gpu = gpu_by_both_apis()[0];
   WorkerClient client(local_worker(), gpu);
   const auto run = [&](std::string_view body) {
@@ -124,7 +124,8 @@ TEST_CASE("a fault or a timeout on the GPU is reported, and the next run works")
         {.source = {.main = {"test.cu", fmt::format("__global__ void k(volatile int* p) {{ {} }}", body)}},
          .kernel = "k",
          .arguments = {parse_argument({.name = "p", .kind = ArgumentKind::Buffer}, "1:zeros")},
-         .timeout_seconds = 0.5},
+         .timeout_seconds = 0.5,
+         .tracing = {.budget = 0}},
         {});
   };
   CHECK_HAS(run("*(volatile int*)(size_t)(*p + 8) = 1;").findings.at(0).message,

@@ -4,19 +4,23 @@
 
 namespace warpglass {
 
-BoundArguments::BoundArguments(Driver& driver, DeviceProgram& program, const LaunchRequest& request) {
+BoundArguments::BoundArguments(Driver& driver, const LaunchRequest& request) {
   std::uint64_t local_bytes = 0;
   for (const Argument& argument : request.arguments) {
     const Parameter& parameter = argument.parameter;
-    if (parameter.kind == ArgumentKind::Variable) {
-      // The compiler drops a variable that is never used.
-      if (auto variable = program.variable(parameter.symbol, byte_count(argument)))
-        bind(argument, std::move(variable));
-      continue;
+    if (parameter.kind == ArgumentKind::Buffer || parameter.kind == ArgumentKind::Variable) {
+      buffers_.push_back({.argument = &argument,
+                          .host = {.name = parameter.name,
+                                   .type = parameter.type,
+                                   .shape = argument.shape,
+                                   .is_const = parameter.is_const,
+                                   .contents = initial_contents(argument)}});
     }
-    const DeviceBuffer* buffer = parameter.kind == ArgumentKind::Buffer
-                                     ? &bind(argument, driver.allocate(byte_count(argument), parameter.name))
-                                     : nullptr;
+    if (parameter.kind == ArgumentKind::Variable) continue;
+    if (parameter.kind == ArgumentKind::Buffer)
+      buffers_.back().device = driver.allocate(byte_count(argument), parameter.name);
+    const DeviceBuffer* buffer =
+        parameter.kind == ArgumentKind::Buffer ? buffers_.back().device.get() : nullptr;
     if (parameter.struct_bytes > 0) {
       add_member(argument, buffer);
     } else if (buffer != nullptr) {
@@ -34,22 +38,29 @@ BoundArguments::BoundArguments(Driver& driver, DeviceProgram& program, const Lau
   }
 }
 
-const DeviceBuffer& BoundArguments::bind(const Argument& argument, std::unique_ptr<DeviceBuffer> device) {
-  const Parameter& parameter = argument.parameter;
-  Buffer host{.name = parameter.name,
-              .type = parameter.type,
-              .shape = argument.shape,
-              .is_const = parameter.is_const,
-              .contents = initial_contents(argument)};
-  // Also where a copy follows: OpenCL allocates at first use, which must not count as copying.
-  device->set_all_bits();
-  if (argument.fill) {
+std::vector<std::pair<const Argument*, const DeviceBuffer*>> BoundArguments::pointers() const {
+  std::vector<std::pair<const Argument*, const DeviceBuffer*>> found;
+  for (const Bound& buffer : buffers_) {
+    if (buffer.argument->parameter.kind == ArgumentKind::Buffer)
+      found.emplace_back(buffer.argument, buffer.device.get());
+  }
+  return found;
+}
+
+double BoundArguments::copy_in(DeviceProgram& program) {
+  double milliseconds = 0;
+  for (auto& [argument, host, device] : buffers_) {
+    if (argument->parameter.kind == ArgumentKind::Variable)
+      device = program.variable(argument->parameter.symbol, byte_count(*argument));
+    if (!device) continue;
+    // Also where a copy follows: OpenCL allocates at first use, which must not count as copying.
+    device->set_all_bits();
+    if (!argument->fill) continue;
     const Stopwatch copying;
     device->write(host.contents);
-    copy_in_ms_ += copying.elapsed_ms();
+    milliseconds += copying.elapsed_ms();
   }
-  buffers_.push_back({.host = std::move(host), .device = std::move(device)});
-  return *buffers_.back().device;
+  return milliseconds;
 }
 
 void BoundArguments::add_member(const Argument& argument, const DeviceBuffer* buffer) {
@@ -71,7 +82,7 @@ void BoundArguments::add_member(const Argument& argument, const DeviceBuffer* bu
 double BoundArguments::copy_out() {
   double milliseconds = 0;
   for (Bound& buffer : buffers_) {
-    if (buffer.host.is_const) continue;
+    if (buffer.host.is_const || !buffer.device) continue;
     Bytes after(buffer.host.contents.size());
     const Stopwatch copying;
     buffer.device->read(0, after);
@@ -82,10 +93,23 @@ double BoundArguments::copy_out() {
   return milliseconds;
 }
 
+std::size_t BoundArguments::output_digest() const {
+  std::size_t digest = 0;
+  for (const Bound& buffer : buffers_) {
+    if (buffer.host.is_const || !buffer.device) continue;
+    std::string now(buffer.host.contents.size(), '\0');
+    buffer.device->read(0, std::as_writable_bytes(std::span(now)));
+    digest = 31 * digest + std::hash<std::string>{}(now);
+  }
+  return digest;
+}
+
 std::vector<Buffer> BoundArguments::take_buffers() {
   std::vector<Buffer> buffers;
   buffers.reserve(buffers_.size());
-  for (Bound& buffer : buffers_) buffers.push_back(std::move(buffer.host));
+  for (Bound& buffer : buffers_) {
+    if (buffer.device) buffers.push_back(std::move(buffer.host));
+  }
   return buffers;
 }
 

@@ -36,11 +36,12 @@ struct LocalArgument {
 using KernelArgument =
     std::variant<const DeviceBuffer*, std::span<const std::byte>, StructArgument, LocalArgument>;
 
-/// For the simulator. A real device runs every block, and is stopped by ending its worker.
+/// Mostly for the simulator. A real device runs every block, and is stopped by ending its worker.
 struct LaunchControl {
   double timeout_seconds = kDefaultTimeoutSeconds;
   std::uint64_t block_stride = 1;
   std::optional<TraceOptions> tracing;
+  std::uint32_t stack_bytes = 0;  ///< For a GPU: each thread's, or 0 for the usual.
 };
 
 struct LaunchOutcome {
@@ -48,6 +49,16 @@ struct LaunchOutcome {
   std::vector<Finding> findings;
   std::vector<PrintedText> printed;
   std::optional<AccessLog> accesses;
+};
+
+/// A compiled kernel, as the probe pass takes it.
+struct KernelPtx {
+  std::string text;
+  std::string main_file;
+  std::string name;    ///< By which it is launched.
+  std::string symbol;  ///< In the PTX.
+
+  bool operator==(const KernelPtx&) const = default;
 };
 
 class DeviceProgram {
@@ -63,6 +74,28 @@ class DeviceProgram {
   /// The memory of a `__constant__` or `__device__` variable, or null if the program has none of that name.
   virtual std::unique_ptr<DeviceBuffer> variable(const std::string& symbol, std::uint64_t bytes) = 0;
   virtual std::optional<KernelResources> resources(const std::string& kernel) const = 0;
+
+  // Only a driver that has a `PtxLoader` is asked these.
+  /// Of the first kernel that was asked for.
+  virtual KernelPtx kernel_ptx() const { throw Error("The program has no PTX."); }
+  /// Sets the start of a variable for the next launch.
+  virtual void set_variable(const std::string& symbol, const StructArgument& /*value*/) {
+    throw Error("{} cannot be set.", symbol);
+  }
+};
+
+/// Makes programs from PTX that has been rewritten.
+class PtxLoader {
+ public:
+  PtxLoader() = default;
+  virtual ~PtxLoader() = default;
+  PtxLoader(const PtxLoader&) = delete;
+  PtxLoader& operator=(const PtxLoader&) = delete;
+
+  virtual std::string relocatable_ptx(const ProgramSource& source) = 0;
+  /// Returns what `load` takes. Any thread may call it.
+  virtual std::string assemble(const std::string& ptx, std::uint32_t most_registers) const = 0;
+  virtual std::unique_ptr<DeviceProgram> load(const std::string& image, const KernelPtx& kernel) = 0;
 };
 
 /// The few operations in which CUDA, OpenCL and the simulator differ. `DriverBackend` holds the rest.
@@ -80,6 +113,8 @@ class Driver {
   virtual std::unique_ptr<DeviceProgram> compile(const ProgramSource& source,
                                                  std::span<const std::string> kernels) = 0;
   virtual std::unique_ptr<DeviceBuffer> allocate(std::uint64_t bytes, const std::string& name) = 0;
+  /// Null if it traces without probes, or cannot trace.
+  virtual PtxLoader* ptx_loader() { return nullptr; }
 };
 
 }  // namespace warpglass

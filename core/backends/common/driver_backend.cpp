@@ -2,6 +2,7 @@
 
 #include "core/backends/common/bound_arguments.hpp"
 #include "core/backends/common/device_log.hpp"
+#include "core/backends/common/probes/probed_launch.hpp"
 #include "core/model/launch_check.hpp"
 #include "core/model/text.hpp"
 #include "core/system/stopwatch.hpp"
@@ -14,16 +15,7 @@ constexpr std::size_t kCachedPrograms = 8;
 /// The simulator seats threads and starts blocks in order, so its log needs no records from the kernel.
 ThreadLog simulated_log(const LaunchConfig& launch, std::uint64_t stride) {
   ThreadLog log{.has_warps = true, .block_stride = stride};
-  std::vector<ThreadRecord> seats;
-  for (std::uint32_t local = 0; local < volume(launch.block); ++local) {
-    const Index3 index = index_at(local, launch.block);
-    const auto narrow = [](std::uint32_t value) { return static_cast<std::uint16_t>(value); };
-    seats.push_back({.x = narrow(index.x),
-                     .y = narrow(index.y),
-                     .z = narrow(index.z),
-                     .warp = narrow(local / kWarpSize),
-                     .lane = narrow(local % kWarpSize)});
-  }
+  const std::vector<ThreadRecord> seats = seated_threads(launch.block);
   log.threads.reserve(divide_rounding_up(volume(launch.grid), stride) * seats.size());
   for (std::uint64_t block = 0; block < volume(launch.grid); block += stride) {
     log.blocks.push_back({.index = index_at(block, launch.grid),
@@ -52,6 +44,30 @@ Finding budget_note(const AccessLog& log, const LaunchRequest& request) {
               "The trace covers {}, within its budget of {}. So do its counts and the search for races.",
               coverage_text(log, request.launch), counted(request.tracing.budget, "warp event")),
           .fix = "Use a smaller launch, or raise --trace-budget."};
+}
+
+Finding differing_outputs_note() {
+  return {.kind = FindingKind::Sampled,
+          .severity = Severity::Note,
+          .message =
+              "The traced run left other values than the run without probes, whose buffers are shown. The "
+              "result depends on the order in which threads run, or on the clock."};
+}
+
+/// False if the launch failed and left nothing to read.
+bool take_outcome(Trace& trace, LaunchOutcome outcome, std::uint64_t block_stride) {
+  std::ranges::move(outcome.findings, std::back_inserter(trace.findings));
+  trace.printed = std::move(outcome.printed);
+  if (block_stride > 1) trace.findings.push_back(sampling_finding(trace.request.launch, block_stride));
+  if (outcome.accesses && !outcome.accesses->blocks.empty()) {
+    trace.accesses = std::move(outcome.accesses);
+  } else if (first_error(trace) != nullptr) {
+    // What probes saw of an earlier run does not explain this one.
+    trace.accesses.reset();
+    trace.thread_log.reset();
+    return false;
+  }
+  return true;
 }
 
 }  // namespace
@@ -83,45 +99,68 @@ DeviceProgram& DriverBackend::program_for(const LaunchRequest& request, StepTime
   return *cached->program;
 }
 
+DriverBackend::Probed DriverBackend::probe(Trace& trace, const KernelPtx& kernel,
+                                           const LaunchRequest& request, BoundArguments& bound,
+                                           const StageObserver& observe) {
+  try {
+    if (!probed_) probed_.emplace(*driver_, has_clock());
+    ProbedLaunch launch(*driver_, *probed_, kernel, request, bound, observe);
+    return {launch.run(trace), launch.output_digest()};
+  } catch (const Error& problem) {
+    trace = empty_trace(trace.device, request);
+    trace.findings.push_back(
+        {.kind = FindingKind::Sampled,
+         .severity = Severity::Note,
+         .message = fmt::format("The kernel ran without probes, so nothing was traced or checked. {}",
+                                problem.what()),
+         .fix = "The simulator, sim, needs no probes."});
+    return {};
+  }
+}
+
 void DriverBackend::execute(Trace& trace, const LaunchRequest& request, const StageObserver& observe) {
   const bool simulated = is_simulator(trace.device);
+  const bool probes = is_traced(request) && driver_->ptx_loader() != nullptr;
   StepTimes times;
   DeviceProgram& program = program_for(request, times);
+  BoundArguments bound(*driver_, request);
+  const Probed probed = probes ? probe(trace, program.kernel_ptx(), request, bound, observe) : Probed{};
+  if (first_error(trace) != nullptr && !trace.accesses) return;
   trace.resources = program.resources(request.kernel);
-  BoundArguments bound(*driver_, program, request);
+  if (first_error(trace) != nullptr) return;
+
+  DeviceTimes device_times{.copy_in_ms = bound.copy_in(program), .probed = probed.runs};
   std::vector<KernelArgument>& arguments = bound.kernel_arguments();
   std::optional<DeviceLog> log;
   if (request.records_threads) {
     arguments.emplace_back(&log.emplace(*driver_, request.launch).buffer());
     if (has_clock()) program.launch(kClockKernel, {}, std::span(arguments).last(1), {});
   }
-
-  LaunchControl control{.timeout_seconds = request.timeout_seconds,
-                        .block_stride = simulated ? logged_block_stride(request.launch) : 1};
-  if (request.tracing.budget > 0 && !request.records_threads) control.tracing = request.tracing;
+  const LaunchControl control{
+      .timeout_seconds = request.timeout_seconds,
+      .block_stride = simulated ? logged_block_stride(request.launch) : 1,
+      .tracing = is_traced(request) && !probes ? std::optional(request.tracing) : std::nullopt};
   observe(Stage::Running);
   LaunchOutcome outcome = program.launch(request.kernel, request.launch, arguments, control);
   observe(Stage::Collecting);
-  trace.findings = std::move(outcome.findings);
-  trace.printed = std::move(outcome.printed);
-  if (control.block_stride > 1)
-    trace.findings.push_back(sampling_finding(request.launch, control.block_stride));
-  trace.accesses = std::move(outcome.accesses);
-  if (first_error(trace) != nullptr && !trace.accesses) return;
+  device_times.kernel_ms = outcome.kernel_ms;
+  if (!take_outcome(trace, std::move(outcome), control.block_stride)) return;
 
-  const double copy_out_ms = bound.copy_out();
+  device_times.copy_out_ms = bound.copy_out();
+  if (probed.output_digest && *probed.output_digest != bound.output_digest()) {
+    device_times.probed->same_outputs = false;
+    trace.findings.push_back(differing_outputs_note());
+  }
   trace.buffers = bound.take_buffers();
   if (log) {
     trace.thread_log = log->collect();
-  } else if (simulated) {
+  } else if (simulated && !probes) {
     trace.thread_log = simulated_log(request.launch, control.block_stride);
   }
   if (first_error(trace) != nullptr) return;
   if (trace.accesses && !is_whole(*trace.accesses, request.launch))
     trace.findings.push_back(budget_note(*trace.accesses, request));
-  if (!simulated)
-    times.device = {
-        .copy_in_ms = bound.copy_in_ms(), .kernel_ms = outcome.kernel_ms, .copy_out_ms = copy_out_ms};
+  if (!simulated) times.device = device_times;
   trace.times = times;
 }
 

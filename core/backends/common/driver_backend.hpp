@@ -3,7 +3,8 @@
 #include <deque>
 
 #include "core/backends/common/backend.hpp"
-#include "core/backends/common/driver.hpp"
+#include "core/backends/common/bound_arguments.hpp"
+#include "core/backends/common/probes/probed_programs.hpp"
 
 namespace warpglass {
 
@@ -25,12 +26,21 @@ class DriverBackend final : public Backend {
     double compile_ms = 0;
   };
 
+  struct Probed {
+    std::optional<ProbedRuns> runs;
+    std::optional<std::size_t> output_digest;
+  };
+
   DeviceProgram& program_for(const LaunchRequest& request, StepTimes& times);
   bool has_clock() const;
+  /// A kernel that cannot be probed still runs, with a note.
+  Probed probe(Trace& trace, const KernelPtx& kernel, const LaunchRequest& request, BoundArguments& bound,
+               const StageObserver& observe);
   void execute(Trace& trace, const LaunchRequest& request, const StageObserver& observe);
 
   std::unique_ptr<Driver> driver_;
   std::deque<CachedProgram> programs_;
+  std::optional<ProbedPrograms> probed_;
 };
 
 }  // namespace warpglass

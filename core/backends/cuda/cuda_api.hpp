@@ -24,7 +24,9 @@ struct CudaApi {
 
 // NOLINTNEXTLINE(bugprone-macro-parentheses): the argument is a declared name.
 #define WARPGLASS_CUDA_FUNCTION(name) decltype(&::name) name = WARPGLASS_LOAD(library, name)
+  WARPGLASS_CUDA_FUNCTION(cuCtxGetLimit);
   WARPGLASS_CUDA_FUNCTION(cuCtxSetCurrent);
+  WARPGLASS_CUDA_FUNCTION(cuCtxSetLimit);
   WARPGLASS_CUDA_FUNCTION(cuCtxSynchronize);
   WARPGLASS_CUDA_FUNCTION(cuDeviceGet);
   WARPGLASS_CUDA_FUNCTION(cuDeviceGetAttribute);

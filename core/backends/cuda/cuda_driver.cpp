@@ -7,6 +7,8 @@
 #include "core/backends/common/printed_output.hpp"
 #include "core/backends/cuda/cuda_api.hpp"
 #include "core/backends/cuda/cuda_devices.hpp"
+#include "core/ptx/probes/probe_layout.hpp"
+#include "core/source/assembler.hpp"
 #include "core/source/kernel_compiler.hpp"
 
 namespace warpglass {
@@ -17,14 +19,18 @@ using Owned = std::unique_ptr<std::remove_pointer_t<Handle>, CUresult (*)(Handle
 
 class CudaBuffer final : public DeviceBuffer {
  public:
+  /// With a margin on each side, so that an overrun does not land in the next buffer, where it would look
+  /// right.
   CudaBuffer(const CudaApi& cuda, std::uint64_t bytes) : cuda_(cuda), bytes_(bytes) {
-    cuda.check(cuda.cuMemAlloc(&address_, bytes), fmt::format("allocate {} bytes", bytes));
+    cuda.check(cuda.cuMemAlloc(&address_, bytes + 2 * probe::kBufferMargin),
+               fmt::format("allocate {} bytes", bytes));
+    address_ += probe::kBufferMargin;
   }
   /// Memory that a module owns.
   CudaBuffer(const CudaApi& cuda, std::uint64_t bytes, CUdeviceptr address)
       : cuda_(cuda), bytes_(bytes), address_(address), owned_(false) {}
   ~CudaBuffer() override {
-    if (owned_) cuda_.cuMemFree(address_);
+    if (owned_) cuda_.cuMemFree(address_ - probe::kBufferMargin);
   }
 
   void set_all_bits() override {
@@ -48,6 +54,26 @@ class CudaBuffer final : public DeviceBuffer {
   bool owned_ = true;
 };
 
+/// Raises one of the context's limits while it lives.
+class RaisedLimit {
+ public:
+  RaisedLimit(const CudaApi& cuda, CUlimit limit, std::size_t wanted) : cuda_(cuda), limit_(limit) {
+    if (wanted == 0) return;
+    cuda.check(cuda.cuCtxGetLimit(&before_, limit), "read a limit");
+    cuda.check(cuda.cuCtxSetLimit(limit, std::max(before_, wanted)), "raise a limit");
+  }
+  ~RaisedLimit() {
+    if (before_ != 0) cuda_.cuCtxSetLimit(limit_, before_);
+  }
+  RaisedLimit(const RaisedLimit&) = delete;
+  RaisedLimit& operator=(const RaisedLimit&) = delete;
+
+ private:
+  const CudaApi& cuda_;
+  CUlimit limit_;
+  std::size_t before_ = 0;
+};
+
 Finding fault_finding(const CudaApi& cuda, CUresult result) {
   Finding finding{.kind = FindingKind::DeviceFault};
   std::string_view cause = "faulted, as runaway recursion or a trap makes it";
@@ -69,8 +95,13 @@ Finding fault_finding(const CudaApi& cuda, CUresult result) {
 
 class CudaProgram final : public DeviceProgram {
  public:
-  CudaProgram(const CudaApi& cuda, const CompiledCuda& compiled, std::span<const std::string> kernels)
-      : cuda_(cuda), module_(load(cuda, compiled)), started_(new_event(cuda)), ended_(new_event(cuda)) {
+  CudaProgram(const CudaApi& cuda, const CompiledCuda& compiled, std::span<const std::string> kernels,
+              std::string main_file)
+      : cuda_(cuda),
+        module_(load(cuda, compiled)),
+        started_(new_event(cuda)),
+        ended_(new_event(cuda)),
+        first_kernel_{compiled.ptx, std::move(main_file), kernels.front(), compiled.symbols.front()} {
     for (std::size_t i = 0; i < kernels.size(); ++i) {
       cuda.check(
           cuda.cuModuleGetFunction(&functions_[kernels[i]], module_.get(), compiled.symbols[i].c_str()),
@@ -79,7 +110,8 @@ class CudaProgram final : public DeviceProgram {
   }
 
   LaunchOutcome launch(const std::string& kernel, const LaunchConfig& launch,
-                       std::span<const KernelArgument> arguments, const LaunchControl& /*control*/) override {
+                       std::span<const KernelArgument> arguments, const LaunchControl& control) override {
+    const RaisedLimit stack(cuda_, CU_LIMIT_STACK_SIZE, control.stack_bytes);
     CUfunction function = functions_.at(kernel);
     std::deque<Bytes> values;
     std::vector<void*> addresses;
@@ -128,6 +160,14 @@ class CudaProgram final : public DeviceProgram {
                            .static_shared_bytes = attribute(function, CU_FUNC_ATTRIBUTE_SHARED_SIZE_BYTES)};
   }
 
+  KernelPtx kernel_ptx() const override { return first_kernel_; }
+
+  void set_variable(const std::string& symbol, const StructArgument& value) override {
+    CUdeviceptr address = 0;
+    cuda_.check(cuda_.cuModuleGetGlobal(&address, nullptr, module_.get(), symbol.c_str()), "find " + symbol);
+    CudaBuffer(cuda_, value.bytes.size(), address).write(bytes_of(value));
+  }
+
  private:
   static Owned<CUmodule> load(const CudaApi& cuda, const CompiledCuda& compiled) {
     CUmodule module = nullptr;
@@ -174,10 +214,11 @@ class CudaProgram final : public DeviceProgram {
   Owned<CUmodule> module_;
   Owned<CUevent> started_;
   Owned<CUevent> ended_;
+  KernelPtx first_kernel_;
   std::map<std::string, CUfunction> functions_;
 };
 
-class CudaDriver final : public Driver {
+class CudaDriver final : public Driver, private PtxLoader {
  public:
   explicit CudaDriver(int ordinal)
       : spec_(describe_cuda_device(cuda_, ordinal)),
@@ -197,17 +238,33 @@ class CudaDriver final : public Driver {
 
   std::unique_ptr<DeviceProgram> compile(const ProgramSource& source,
                                          std::span<const std::string> kernels) override {
-    return std::make_unique<CudaProgram>(cuda_, compiler_.compile(source, kernels), kernels);
+    return std::make_unique<CudaProgram>(cuda_, compiler_.compile(source, kernels), kernels,
+                                         source.main.name);
   }
 
   std::unique_ptr<DeviceBuffer> allocate(std::uint64_t bytes, const std::string& /*name*/) override {
     return std::make_unique<CudaBuffer>(cuda_, bytes);
   }
 
+  PtxLoader* ptx_loader() override { return this; }
+
  private:
+  std::string relocatable_ptx(const ProgramSource& source) override {
+    assembler_.emplace(compiler_.cuda_major());
+    return compiler_.relocatable_ptx(source);
+  }
+  std::string assemble(const std::string& ptx, std::uint32_t most_registers) const override {
+    return assembler_.value().assemble(ptx, *spec_.compute_capability, most_registers);
+  }
+  std::unique_ptr<DeviceProgram> load(const std::string& image, const KernelPtx& kernel) override {
+    return std::make_unique<CudaProgram>(cuda_, CompiledCuda{.image = image, .symbols = {kernel.symbol}},
+                                         std::span(&kernel.name, 1), kernel.main_file);
+  }
+
   CudaApi cuda_;
   DeviceSpec spec_;
   KernelCompiler compiler_;
+  std::optional<Assembler> assembler_;  ///< Loaded only once something is probed.
   CUdevice device_ = 0;
 };
 

@@ -45,7 +45,10 @@ class SimulatorProgram final : public DeviceProgram {
  public:
   SimulatorProgram(const CompiledCuda& compiled, std::span<const std::string> kernels,
                    std::string_view main_file, std::uint32_t sm_count)
-      : program_(compiled.ptx, main_file), resources_(compiled.resources), sm_count_(sm_count) {
+      : first_kernel_{compiled.ptx, std::string(main_file), kernels.front(), compiled.symbols.front()},
+        program_(compiled.ptx, main_file),
+        resources_(compiled.resources),
+        sm_count_(sm_count) {
     for (std::size_t i = 0; i < kernels.size(); ++i) symbols_[kernels[i]] = compiled.symbols[i];
   }
 
@@ -61,6 +64,8 @@ class SimulatorProgram final : public DeviceProgram {
     const auto variables = std::exchange(variables_, {});
     for (const auto& [symbol, bytes] : variables)
       request.variables.push_back({.name = symbol, .bytes = *bytes});
+    for (const auto& [symbol, value] : settings_)
+      request.settings.push_back({symbol, std::get<SimulatedStruct>(simulated(value))});
     SimulationOutcome outcome = program_.run(request);
     return {.findings = std::move(outcome.findings),
             .printed = std::move(outcome.printed),
@@ -75,7 +80,14 @@ class SimulatorProgram final : public DeviceProgram {
     return std::make_unique<HostBuffer>(symbol, variables_[symbol] = std::make_shared<Bytes>(bytes));
   }
 
+  KernelPtx kernel_ptx() const override { return first_kernel_; }
+  void set_variable(const std::string& symbol, const StructArgument& value) override {
+    settings_.insert_or_assign(symbol, value);
+  }
+
  private:
+  KernelPtx first_kernel_;
+  std::map<std::string, KernelArgument> settings_;
   SimulatedProgram program_;
   std::optional<KernelResources> resources_;
   std::uint32_t sm_count_;
@@ -83,10 +95,12 @@ class SimulatorProgram final : public DeviceProgram {
   std::map<std::string, std::shared_ptr<Bytes>> variables_;
 };
 
-class SimulatorDriver final : public Driver {
+class SimulatorDriver final : public Driver, private PtxLoader {
  public:
-  explicit SimulatorDriver(DeviceSpec spec)
-      : spec_(std::move(spec)), compiler_(spec_.compute_capability.value(), CompileFor::Simulator) {}
+  SimulatorDriver(DeviceSpec spec, SimulatorTracing tracing)
+      : spec_(std::move(spec)),
+        tracing_(tracing),
+        compiler_(spec_.compute_capability.value(), CompileFor::Simulator) {}
 
   const DeviceSpec& device() const override { return spec_; }
   bool runs_ptx() const override { return true; }
@@ -104,15 +118,29 @@ class SimulatorDriver final : public Driver {
     return std::make_unique<HostBuffer>(name, std::make_shared<Bytes>(bytes));
   }
 
+  PtxLoader* ptx_loader() override { return tracing_ == SimulatorTracing::Probes ? this : nullptr; }
+
  private:
+  std::string relocatable_ptx(const ProgramSource& source) override {
+    return compiler_.relocatable_ptx(source);
+  }
+  std::string assemble(const std::string& ptx, std::uint32_t /*most_registers*/) const override {
+    return ptx;
+  }
+  std::unique_ptr<DeviceProgram> load(const std::string& image, const KernelPtx& kernel) override {
+    return std::make_unique<SimulatorProgram>(CompiledCuda{.ptx = image, .symbols = {kernel.symbol}},
+                                              std::span(&kernel.name, 1), kernel.main_file, spec_.sm_count);
+  }
+
   DeviceSpec spec_;
+  SimulatorTracing tracing_;
   KernelCompiler compiler_;
 };
 
 }  // namespace
 
-std::unique_ptr<Driver> open_simulator(std::string_view id) {
-  return std::make_unique<SimulatorDriver>(choose_device({.devices = simulated_devices()}, id));
+std::unique_ptr<Driver> open_simulator(std::string_view id, SimulatorTracing tracing) {
+  return std::make_unique<SimulatorDriver>(choose_device({.devices = simulated_devices()}, id), tracing);
 }
 
 }  // namespace warpglass

@@ -4,7 +4,12 @@
 
 namespace warpglass {
 
+enum class SimulatorTracing : std::uint8_t {
+  Own,
+  Probes  ///< It runs probed PTX as a GPU would, which tests the probes on any machine.
+};
+
 /// `id` is "sim" or "sim:PROFILE".
-std::unique_ptr<Driver> open_simulator(std::string_view id);
+std::unique_ptr<Driver> open_simulator(std::string_view id, SimulatorTracing tracing = SimulatorTracing::Own);
 
 }  // namespace warpglass

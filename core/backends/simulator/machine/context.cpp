@@ -9,7 +9,7 @@ std::optional<std::uint32_t> Context::line_of(const Operation& operation) const 
   for (const Frame* callee = frame; line == 0 && callee->caller != nullptr; callee = callee->caller) {
     line = callee->caller->routine->code[callee->call_pc].line;
   }
-  return line != 0 ? std::optional(line) : std::nullopt;
+  return known_line(line);
 }
 
 Finding Context::blame(FindingKind kind, const Operation& operation, unsigned lane,

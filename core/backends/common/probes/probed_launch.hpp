@@ -1,0 +1,41 @@
+#pragma once
+
+#include "core/backends/common/backend.hpp"
+#include "core/backends/common/probes/probe_memory.hpp"
+#include "core/backends/common/probes/probed_programs.hpp"
+
+namespace warpglass {
+
+/// Runs a launch several times under probes, each time from the same inputs, to learn all but its time and
+/// outputs.
+class ProbedLaunch {
+ public:
+  ProbedLaunch(Driver& driver, ProbedPrograms& programs, const KernelPtx& kernel,
+               const LaunchRequest& request, BoundArguments& bound, const StageObserver& observe);
+
+  /// Gives the trace its logs and findings. With no error among those, the kernel is safe to run without
+  /// probes. Otherwise the trace also gets what the last run printed and left in the buffers, if the device
+  /// survived it.
+  ProbedRuns run(Trace& trace);
+  /// Of the outputs under full probes, if that run ended.
+  std::optional<std::size_t> output_digest() const { return output_digest_; }
+
+ private:
+  /// False if the device itself refused the launch or faulted.
+  bool launch(ptx::Probes probes, std::uint64_t highest_rank, double time_limit, Trace& trace);
+  bool trace_blocks(Trace& trace);
+  void time_blocks(Trace& trace);
+
+  ProbedPrograms& programs_;
+  const ptx::ProbePass& pass_;
+  const LaunchRequest& request_;
+  BoundArguments& bound_;
+  const StageObserver& observe_;
+  ProbeMemory memory_;
+  std::unique_ptr<DeviceProgram> program_;
+  ProbedRuns times_;
+  std::optional<std::size_t> output_digest_;
+  LaunchOutcome outcome_;
+};
+
+}  // namespace warpglass

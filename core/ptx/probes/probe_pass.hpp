@@ -1,0 +1,47 @@
+#pragma once
+
+#include "core/model/launch_request.hpp"
+#include "core/ptx/probes/region_table.hpp"
+#include "core/ptx/sites.hpp"
+
+namespace warpglass::ptx {
+
+/// Each has the probes of those before it.
+enum class Probes : std::uint8_t {
+  Timeline,  ///< Each thread's seat, and each block's start and end.
+  Watch,     ///< An endless loop, a failed assertion or a trap ends its thread, and not the context.
+  Full       ///< Bad accesses are held back, and the sampled blocks record their events.
+};
+
+/// The CUDA source of the functions that probes call. Compile it as relocatable code.
+ProgramSource probe_runtime_source();
+/// The kernel `clock_step`, which lowers the number that it is given to the step of the GPU's clock in
+/// nanoseconds.
+ProgramSource clock_step_source();
+
+/// Rewrites one kernel's PTX. The kernel keeps its name and parameters: the probes find their memory through
+/// the variables `warpglass_settings` and `warpglass_regions` (probe_layout.hpp).
+class ProbePass {
+ public:
+  /// `buffers` counts the pointers among the kernel's arguments. Throws if the PTX cannot be read.
+  ProbePass(std::string text, std::string_view main_file, const std::string& symbol, std::size_t buffers);
+  ProbePass(const ProbePass&) = delete;
+  ProbePass& operator=(const ProbePass&) = delete;
+
+  std::string rewrite(Probes probes, std::string_view runtime_ptx) const;
+
+  const Reach& reach() const { return reach_; }
+  const AccessLog& empty_log() const { return sites_.empty_log; }
+  const MemoryMap& memory_map() const { return map_; }
+  const RegionTable& region_table() const { return table_; }
+
+ private:
+  std::string text_;
+  Module module_;
+  Reach reach_;
+  SiteMap sites_;
+  MemoryMap map_;
+  RegionTable table_;
+};
+
+}  // namespace warpglass::ptx

@@ -1,0 +1,210 @@
+// The functions that probed PTX calls. They are compiled once, and their PTX joins the kernel's.
+#include "probe_layout.hpp"
+
+using namespace warpglass::probe;
+
+#define PROBE extern "C" __device__ __noinline__
+#define HELPER static __device__ __forceinline__
+
+extern "C" {
+extern __constant__ Settings warpglass_settings;
+extern __constant__ Region warpglass_regions[];
+}
+
+struct alignas(16) Values {
+  U32 words[4];
+};
+
+HELPER U64 now_ns() {
+  U64 ns;
+  asm volatile("mov.u64 %0, %%globaltimer;" : "=l"(ns)::"memory");
+  return ns;
+}
+
+HELPER U32 own_lane() {
+  U32 lane;
+  asm("mov.u32 %0, %%laneid;" : "=r"(lane));
+  return lane;
+}
+
+HELPER U32 own_thread() {
+  return threadIdx.x + blockDim.x * (threadIdx.y + blockDim.y * threadIdx.z);
+}
+
+HELPER U64 own_block() {
+  return blockIdx.x + U64{gridDim.x} * (blockIdx.y + U64{gridDim.y} * blockIdx.z);
+}
+
+HELPER U32 own_slot() {
+  const U64 stride = warpglass_settings.block_stride;
+  if (stride == 1) return static_cast<U32>(own_block());
+  return own_block() % stride == 0 ? static_cast<U32>(own_block() / stride) : kNoSlot;
+}
+
+template <typename T>
+HELPER T fresh(const T& value) {
+  return *const_cast<const volatile T*>(&value);
+}
+
+HELPER void note_fault(FaultKind kind, U32 place, U32 region, I64 offset) {
+  Status& status = *warpglass_settings.status;
+  const U64 lateness = U64{kind == FaultKind::Timeout} << 63U | min(own_block(), (U64{1} << 33U) - 2) << 30U |
+                       min(place, (1U << 20U) - 1) << 10U | own_thread();
+  const U64 precedence = ~lateness;
+  if (fresh(status.highest_precedence) >= precedence) return;
+  if (atomicMax(&status.highest_precedence, precedence) >= precedence) return;
+  status.faults[atomicAdd(&status.fault_count, 1) % kFaultRing] = {precedence, own_block(),  offset, region,
+                                                                   place,      own_thread(), kind};
+}
+
+HELPER void end_thread() {
+  if (const U32 slot = own_slot(); slot != kNoSlot) warpglass_settings.blocks[slot].cut_short = 1;
+  asm volatile("exit;");
+}
+
+// Returns where the event's words go, or kNoSlot if the log is full.
+HELPER U32 add_event(Event event, U32 words) {
+  const Settings& settings = warpglass_settings;
+  const U32 leader = __ffs(event.lanes) - 1;
+  event.data = kNoSlot;
+  if (own_lane() == leader) {
+    U32& cut_short = settings.blocks[event.slot].cut_short;
+    // Once the log is full the cursor is left alone, or an endless loop would make it wrap.
+    U64 cursor = fresh(settings.status->cursor);
+    if (cursor >> 32U < settings.most_events)
+      cursor = atomicAdd(&settings.status->cursor, U64{1} << 32U | words);
+    if (cursor >> 32U < settings.most_events) {
+      const bool fits = static_cast<U32>(cursor) + words <= settings.most_words;
+      if (fits) event.data = static_cast<U32>(cursor);
+      event.warp = own_thread() / warpSize;
+      settings.events[cursor >> 32U] = event;
+    }
+    if (event.data == kNoSlot) cut_short = 1;
+  }
+  return __shfl_sync(event.lanes, event.data, leader);
+}
+
+PROBE void warpglass_enter() {
+  const U64 start = now_ns();
+  const U32 slot = own_slot();
+  if (slot == kNoSlot) return;
+  U32 sm;
+  asm volatile("mov.u32 %0, %%smid;" : "=r"(sm));
+  // %warpid is a seat on the SM, not a place in the block. So ask lane 0 of this warp which thread it is.
+  const U32 warp = __shfl_sync(~0U, own_thread(), 0) / warpSize;
+  const U64 first_seat = U64{slot} * (blockDim.x * blockDim.y * blockDim.z);
+  // One store, in the layout of a Seat.
+  reinterpret_cast<uint2*>(warpglass_settings.seats)[first_seat + own_thread()] = {
+      static_cast<U32>(start), sm | warp << 16U | own_lane() << 24U};
+  Block& block = warpglass_settings.blocks[slot];
+  if (own_lane() == 0) atomicMax(&block.inverted_start_ns, ~start);
+  if (own_thread() == 0) block.turn = atomicAdd(&warpglass_settings.status->turns, 1);
+}
+
+PROBE void warpglass_leave(U32 lanes) {
+  if (own_lane() != __ffs(lanes) - 1) return;
+  if (const U32 slot = own_slot(); slot != kNoSlot)
+    atomicMax(&warpglass_settings.blocks[slot].end_ns, now_ns());
+}
+
+// The block's slot if it is traced.
+PROBE U32 warpglass_traced_slot() {
+  const Settings& settings = warpglass_settings;
+  const U32 slot = own_slot();
+  return slot != kNoSlot && (slot - settings.focus) * settings.spread <= settings.highest_rank ? slot
+                                                                                               : kNoSlot;
+}
+
+// Ends the thread if the launch is out of time. Line 0 stands for the kernel's start.
+PROBE void warpglass_watch(U32 line) {
+  Status& status = *warpglass_settings.status;
+  if (fresh(status.out_of_time) == 0) {
+    const U64 now = now_ns() | 1U;
+    U64 started = fresh(status.started_ns);
+    if (started == 0) started = atomicCAS(&status.started_ns, 0, now);
+    if (started == 0 || static_cast<I64>(now - started) <= warpglass_settings.time_limit_ns) return;
+    atomicExch(&status.out_of_time, 1);
+  }
+  if (line != 0) note_fault(FaultKind::Timeout, line, kNowhere, 0);
+  end_thread();
+}
+
+// The region that a generic address lies in, or was meant for.
+PROBE U32 warpglass_locate(U64 address) {
+  constexpr U64 kNullPage = 1U << 16U;
+  if (__isLocal(reinterpret_cast<void*>(address))) return kAnywhere;
+  if (__isShared(reinterpret_cast<void*>(address))) return warpglass_settings.unknown_region;
+  if (address < kNullPage) return kNowhere;
+  U32 nearest = warpglass_settings.unknown_region;
+  U64 least_distance = kBufferMargin;
+#pragma unroll 1
+  for (U32 i = kFirstBuffer; i < warpglass_settings.region_count; ++i) {
+    const Region& region = warpglass_regions[i];
+    const U64 offset = address - region.start;
+    if (offset < region.bytes) return region.log_number == kUntraced ? kAnywhere : i;
+    const U64 distance = address < region.start ? region.start - address : offset - region.bytes;
+    if (distance < least_distance && region.log_number != kUntraced) {
+      least_distance = distance;
+      nearest = i;
+    }
+  }
+  return nearest;
+}
+
+// A failed assertion or a trap would poison the context.
+PROBE void warpglass_stop(U32 kind, U32 line, U64 text) {
+  const U32 region = warpglass_locate(text);
+  note_fault(static_cast<FaultKind>(kind), line, region, text - warpglass_regions[region].start);
+  end_thread();
+}
+
+PROBE void warpglass_mark(U32 slot, U32 site, U32 lanes, U32 how, U32 value) {
+  U32 detail = 0;
+  if (static_cast<Detail>(how) == Detail::Ballot) {
+    detail = __ballot_sync(lanes, value != 0);
+  } else if (static_cast<Detail>(how) == Detail::UnlikeTheFirst) {
+    detail = __ballot_sync(lanes, value != __shfl_sync(lanes, value, __ffs(lanes) - 1));
+  } else if (static_cast<Detail>(how) == Detail::Union) {
+    for (U32 rest = lanes; rest != 0; rest &= rest - 1) detail |= __shfl_sync(lanes, value, __ffs(rest) - 1);
+  }
+  add_event({.site = site, .lanes = lanes, .detail = detail, .slot = slot, .region = 0xFFFF}, 0);
+}
+
+// `shape` is a lane's bytes, plus 256 times its words of value. In a block that is not traced, only the lanes
+// that were held back call this.
+PROBE void warpglass_access(U32 slot, U32 site, U32 callers, U32 shape, U32 is_bad, U32 region, U64 start,
+                            I64 offset, Values values) {
+  if (is_bad != 0) note_fault(FaultKind::Access, site, region, offset);
+  __syncwarp(callers);
+  if (slot == kNoSlot) return;
+  const U32 bytes = shape % 256;
+  const U32 value_words = shape / 256;
+  U32 word = warpglass_regions[region].log_start + static_cast<U32>(offset);
+  // An address that was aligned by hand, in an array that the log places differently, is left out.
+  const U32 lanes = __ballot_sync(callers, is_bad != 0 || (word & (bytes - 1)) == 0);
+  const U32 held_back = __ballot_sync(callers, is_bad != 0);
+  if ((lanes >> own_lane() & 1U) != 0) {
+    const U32 aiming = __ffs(held_back != 0 ? held_back : lanes) - 1;
+    const U32 aim = __shfl_sync(lanes, region, aiming);
+    const I64 stray = static_cast<I64>(start - __shfl_sync(lanes, start, aiming)) + offset;
+    if (is_bad != 0) word = static_cast<U32>(max(min(stray, I64{0x7FFFFFFF}), -I64{0x80000000}));
+    const U32 count = __popc(lanes);
+    const U32 data = add_event({.site = site,
+                                .lanes = lanes,
+                                .detail = held_back,
+                                .slot = slot,
+                                .region = static_cast<U16>(warpglass_regions[aim].log_number)},
+                               count * (1 + value_words));
+    if (data != kNoSlot) {
+      const U32 rank = __popc(lanes & ((1U << own_lane()) - 1));
+      U32* words = warpglass_settings.words + data;
+      words[rank] = word;
+      const U32 kept_bits = bytes < 4 ? (1U << 8 * bytes) - 1 : ~0U;
+#pragma unroll
+      for (U32 i = 0; i < 4; ++i) {
+        if (i < value_words) words[count + rank * value_words + i] = values.words[i] & kept_bits;
+      }
+    }
+  }
+  __syncwarp(callers);
+}

@@ -1,0 +1,59 @@
+#include "core/source/assembler.hpp"
+
+#include <nvJitLink.h>
+
+#include <array>
+
+#include "core/model/error.hpp"
+#include "core/model/text.hpp"
+
+namespace warpglass {
+namespace {
+
+SharedLibrary open_jit_link(int cuda_major) {
+  const std::string name = fmt::format("libnvJitLink.so.{}", cuda_major);
+  const std::string installed = "/usr/local/cuda/lib64/" + name;
+  if (auto library = SharedLibrary::open_first(std::array{name.c_str(), installed.c_str()})) return *library;
+  throw Error("{} was not found. ./run installs it; otherwise put its folder in LD_LIBRARY_PATH.", name);
+}
+
+}  // namespace
+
+// Every release of a major version has the functions under the names that its first release gave them.
+Assembler::Assembler(int cuda_major)
+    : library_(open_jit_link(cuda_major)), suffix_(fmt::format("_{}_0", cuda_major)) {}
+
+std::string Assembler::assemble(const std::string& ptx, ComputeCapability target,
+                                std::uint32_t most_registers) const {
+#define WARPGLASS_JIT_LINK(name) library_.function<decltype(name)>(("__" #name + suffix_).c_str())
+  const std::string architecture = fmt::format("-arch=sm_{}{}", target.major, target.minor);
+  const std::string registers = fmt::format("-maxrregcount={}", most_registers);
+  std::array options{architecture.c_str(), registers.c_str()};
+  nvJitLinkHandle linker = nullptr;
+  nvJitLinkResult result = WARPGLASS_JIT_LINK(nvJitLinkCreate)(&linker, options.size(), options.data());
+  if (linker == nullptr) throw Error("nvJitLink could not start (error {}).", fmt::underlying(result));
+  const std::unique_ptr<nvJitLinkHandle, decltype(&nvJitLinkDestroy)> owner(
+      &linker, WARPGLASS_JIT_LINK(nvJitLinkDestroy));
+  const auto fetch_from_linker = [&](auto get_size, auto get_content) {
+    std::size_t size = 0;
+    std::string content(get_size(linker, &size) == NVJITLINK_SUCCESS ? size : 0, '\0');
+    if (!content.empty()) get_content(linker, content.data());
+    return content;
+  };
+
+  if (result == NVJITLINK_SUCCESS)
+    result = WARPGLASS_JIT_LINK(nvJitLinkAddData)(linker, NVJITLINK_INPUT_PTX, ptx.c_str(), ptx.size() + 1,
+                                                  "kernel");
+  if (result == NVJITLINK_SUCCESS) result = WARPGLASS_JIT_LINK(nvJitLinkComplete)(linker);
+  if (result != NVJITLINK_SUCCESS) {
+    std::string log = fetch_from_linker(WARPGLASS_JIT_LINK(nvJitLinkGetErrorLogSize),
+                                        WARPGLASS_JIT_LINK(nvJitLinkGetErrorLog));
+    std::erase(log, '\0');
+    throw Error("nvJitLink failed with error {}: {}", fmt::underlying(result), trimmed(log));
+  }
+  return fetch_from_linker(WARPGLASS_JIT_LINK(nvJitLinkGetLinkedCubinSize),
+                           WARPGLASS_JIT_LINK(nvJitLinkGetLinkedCubin));
+#undef WARPGLASS_JIT_LINK
+}
+
+}  // namespace warpglass

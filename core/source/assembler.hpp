@@ -1,0 +1,25 @@
+#pragma once
+
+#include <optional>
+#include <string>
+
+#include "core/model/device_spec.hpp"
+#include "core/system/shared_library.hpp"
+
+namespace warpglass {
+
+/// Turns PTX into a cubin with nvJitLink, since a driver older than NVRTC refuses its PTX. It needs no GPU.
+class Assembler {
+ public:
+  /// Takes the library of NVRTC's major version. Throws, saying how to get it, if there is none.
+  explicit Assembler(int cuda_major);
+
+  /// Throws with the assembler's log. Several threads may call it at once.
+  std::string assemble(const std::string& ptx, ComputeCapability target, std::uint32_t most_registers) const;
+
+ private:
+  SharedLibrary library_;
+  std::string suffix_;
+};
+
+}  // namespace warpglass

@@ -1,0 +1,89 @@
+#include "core/analysis/access_counts.hpp"
+
+#include <sstream>
+
+#include "core/analysis/banks.hpp"
+#include "core/analysis/coalescing.hpp"
+#include "core/model/block_sample.hpp"
+#include "core/model/text.hpp"
+#include "tests/support/support.hpp"
+
+namespace warpglass::test {
+namespace {
+
+/// A log of one access, in which each lane takes the element `index(lane)`, or none if that is negative.
+AccessLog one_request(SiteKind kind, std::uint32_t bytes, std::uint32_t start, const auto& index) {
+  AccessLog log{
+      .sites = {{.kind = kind, .line = 7, .bytes = bytes}}, .blocks = {{.event_count = 1}}, .events = {{}}};
+  for (int lane = 0; lane < static_cast<int>(kWarpSize); ++lane) {
+    const int element = index(lane);
+    if (element < 0) continue;
+    log.events[0].lanes |= 1U << lane;
+    log.words.push_back(start + element * bytes);
+  }
+  log.words.resize(event_words(log.sites[0], log.events[0].lanes));
+  return log;
+}
+
+}  // namespace
+
+TEST_CASE("wavefronts equal an H200's counters for random patterns of 32, 64 and 128 bits") {
+  const std::string text = read_text(fixture("h200_wavefronts.txt"));
+  int checked = 0;
+  for (const std::string_view line : split(text, '\n')) {
+    if (line.empty() || line.starts_with('#')) continue;
+    std::istringstream words{std::string(line)};
+    std::string kind;
+    std::uint32_t bytes = 0;
+    std::uint32_t wavefronts = 0;
+    words >> kind >> bytes >> wavefronts;
+    const AccessLog log = one_request(kind == "load" ? SiteKind::Load : SiteKind::Store, bytes, 0, [&](int) {
+      int element = 0;
+      words >> element;
+      return element;
+    });
+    CHECK_MESSAGE(bank_use_of(WarpAccess(log, log.events[0])).wavefronts == wavefronts, line);
+    ++checked;
+  }
+  CHECK(checked == 480);
+}
+
+TEST_CASE("a request takes each sector and line that a lane touches") {
+  const auto request = [](std::uint32_t bytes, const auto& index) {
+    const AccessLog log = one_request(SiteKind::Load, bytes, kSharedSpan, index);
+    const Coalescing found = coalescing_of(WarpAccess(log, log.events[0]));
+    CHECK(count_accesses(log).lines.at(0).counts.global_load.sectors == found.sector_count);
+    return std::array{found.sector_count, found.cache_lines, found.bytes_used};
+  };
+  CHECK(request(4, [](int lane) { return lane; }) == std::array{4U, 1U, 128U});
+  CHECK(request(4, [](int lane) { return 32 - lane; }) == std::array{5U, 2U, 128U});
+  CHECK(request(4, [](int lane) { return 32 * lane; }) == std::array{32U, 32U, 128U});
+  CHECK(request(4, [](int lane) { return lane < 9 ? 3 : -1; }) == std::array{1U, 1U, 4U});
+  CHECK(request(16, [](int lane) { return lane; }) == std::array{16U, 4U, 512U});
+  CHECK(request(1, [](int lane) { return lane; }) == std::array{1U, 1U, 32U});
+}
+
+TEST_CASE("a sample does not depend on the order in which its blocks end") {
+  Dice dice(4);
+  const SamplePlan plan({.grid = {200}}, {.budget = 300, .focus_block = Index3{77}}, 1);
+  std::vector<BlockEvents> blocks;
+  for (std::uint64_t slot = 0; slot < plan.slots(); ++slot)
+    blocks.push_back({.slot = slot, .events = std::vector<WarpEvent>(dice.between(0, 20), {.lanes = 1})});
+  const auto sampled = [&] {
+    BlockSample sample(plan);
+    for (const BlockEvents& block : blocks) sample.add(block);
+    AccessLog log{.sites = {{}}};
+    sample.write_into(log);
+    return log;
+  };
+  const AccessLog expected = sampled();
+  CHECK(expected.events.size() <= 300);
+  CHECK(expected.events.size() > 280);
+  CHECK(find_traced_block(expected, 77) != nullptr);
+  for (int trial = 0; trial < 5; ++trial) {
+    for (BlockEvents& block : blocks) std::swap(block, blocks[dice.between(0, 199)]);
+    CHECK(sampled() == expected);
+  }
+}
+
+}  // namespace warpglass::test

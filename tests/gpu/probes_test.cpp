@@ -1,0 +1,77 @@
+#include "core/analysis/access_counts.hpp"
+#include "core/analysis/diagnoses/diagnoses.hpp"
+#include "core/analysis/timeline.hpp"
+#include "core/worker/discovery.hpp"
+#include "core/worker/worker_client.hpp"
+#include "tests/support/probe_checks.hpp"
+#include "tests/support/support.hpp"
+
+namespace warpglass::test {
+namespace {
+
+struct GpuAndSimulator {
+  DeviceCatalog catalog = discover_devices(local_worker());
+  WorkerClient gpu{local_worker(), choose_device(catalog, "cuda:0")};
+  WorkerClient simulator{local_worker(), twin()};
+
+  /// The simulator must get the same PTX.
+  const DeviceSpec& twin() const {
+    const auto capability = choose_device(catalog, "cuda:0").compute_capability;
+    const auto found = std::ranges::find_if(catalog.devices, [&](const DeviceSpec& device) {
+      return is_simulator(device) && device.compute_capability == capability;
+    });
+    REQUIRE_MESSAGE(found != catalog.devices.end(), "no profile has this GPU's compute capability");
+    return *found;
+  }
+
+  void check_same_counts(const FileLaunch& file) {
+    CAPTURE(file.source.main.name);
+    CAPTURE(file.kernel);
+    const Trace trace = run_file(gpu, file);
+    REQUIRE_MESSAGE(trace.findings.empty(), trace.findings.front().message);
+    const AccessCounts counts = count_accesses(present(trace.accesses));
+    const AccessCounts expected = count_accesses(present(run_file(simulator, file).accesses));
+    CHECK(counts.lines == expected.lines);
+    CHECK(counts.divergent_warps == expected.divergent_warps);
+    for (const Finding& finding : diagnose(trace))
+      CHECK_MESSAGE(finding.severity == Severity::Note, finding.message);
+    CHECK(trace.buffers == run_file(gpu, file, {.budget = 0}).buffers);
+    CHECK(present(present(present(trace.times).device).probed).same_outputs);
+    check_global_ids(trace);
+  }
+};
+
+}  // namespace
+
+TEST_CASE_FIXTURE(GpuAndSimulator,
+                  "the GPU gives the simulator's counts on each line, and probes change no output") {
+  for (const FileLaunch& file : sound_probe_cases()) check_same_counts(file);
+  for (const GalleryExample& example : gallery()) {
+    if (example.role != ExampleRole::Faulty) check_same_counts(gallery_launch(example));
+  }
+}
+
+TEST_CASE_FIXTURE(GpuAndSimulator, "each faulty example gets its finding on the GPU") {
+  for (const GalleryExample& example : gallery()) {
+    CAPTURE(example.name);
+    if (example.finding)
+      CHECK(std::ranges::count(diagnose(run_file(gpu, gallery_launch(example))), *example.finding,
+                               &Finding::kind) > 0);
+  }
+}
+
+TEST_CASE_FIXTURE(GpuAndSimulator, "probes on the GPU sample whole blocks, and time every block") {
+  check_sampling(gpu);
+  const Trace trace = run_file(gpu, probed_kernel("copies", {256}, {}, {8000}));
+  const ThreadLog log = present(trace.thread_log);
+  CHECK(log.has_times);
+  CHECK(log.clock_step_ns >= 1);
+  CHECK(build_timeline(log).row_count == trace.device.sm_count);
+}
+
+TEST_CASE_FIXTURE(GpuAndSimulator, "probes on the GPU hold faults back and end an endless loop") {
+  check_probed_faults(gpu, simulator);
+  check_probed_timeout(gpu, 0.5);
+}
+
+}  // namespace warpglass::test
