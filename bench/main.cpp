@@ -1,5 +1,5 @@
-// warpglass-bench [DEVICE [WxH [accesses]]]: the window's speed and memory targets, measured without a
-// display.
+// warpglass-bench [DEVICE [WxH [PART]]]: the speed and memory targets, measured without a display.
+// PART is window, accesses, probes or analyses; by default all run.
 #include <glad/glad.h>
 #include <sys/resource.h>
 
@@ -9,6 +9,7 @@
 #include "app/shell/offscreen.hpp"
 #include "app/shell/workbench.hpp"
 #include "bench/analysis_bench.hpp"
+#include "bench/probe_bench.hpp"
 #include "core/model/text.hpp"
 #include "core/system/temporary_folder.hpp"
 
@@ -215,7 +216,7 @@ void time_accesses_lab(const std::string& device, PixelSize size) {
   bench.time_access_frames(1, 4096);
 }
 
-void run_benchmark(const std::string& device, PixelSize size) {
+void time_window(const std::string& device, PixelSize size) {
   {
     Bench bench(device, size);
     fmt::print("Change to picture with a warm worker (target 50 ms up to 65,536 threads)\n");
@@ -231,9 +232,17 @@ void run_benchmark(const std::string& device, PixelSize size) {
   // A worker is counted once it has ended.
   fmt::print("Peak memory (target 1 GB): window {:.0f} MB, worker {:.0f} MB\n", peak_megabytes(RUSAGE_SELF),
              peak_megabytes(RUSAGE_CHILDREN));
-  // Last, since their logs would count towards the peak.
-  time_accesses_lab(device, size);
-  time_analyses();
+}
+
+void run_benchmark(const std::string& device, PixelSize size, std::string_view part) {
+  constexpr std::array kParts{"", "window", "accesses", "probes", "analyses"};
+  if (std::ranges::count(kParts, part) == 0)
+    throw Error("The parts are window, accesses, probes and analyses, not \"{}\".", part);
+  // First, since the others would count towards its peak memory.
+  if (part.empty() || part == "window") time_window(device, size);
+  if (part.empty() || part == "accesses") time_accesses_lab(device, size);
+  if (part == "probes" || (part.empty() && device.starts_with("cuda:"))) time_probes(device);
+  if (part.empty() || part == "analyses") time_analyses();
 }
 
 }  // namespace
@@ -242,11 +251,11 @@ void run_benchmark(const std::string& device, PixelSize size) {
 int main(int argc, char** argv) {
   try {
     std::setvbuf(stdout, nullptr, _IOLBF, 0);
-    const std::vector<std::string> arguments(argv + 1, argv + argc);
-    const bool only_accesses = arguments.size() > 2 && arguments[2] == "accesses";
-    const auto run = only_accesses ? warpglass::time_accesses_lab : warpglass::run_benchmark;
-    run(arguments.empty() ? "" : arguments[0],
-        warpglass::parse_pixel_size(arguments.size() < 2 ? "1920x1080" : arguments[1]));
+    const auto argument = [&](int index, const char* otherwise) {
+      return index < argc ? argv[index] : otherwise;
+    };
+    warpglass::run_benchmark(argument(1, ""), warpglass::parse_pixel_size(argument(2, "1920x1080")),
+                             argument(3, ""));
     return 0;
   } catch (const std::exception& problem) {
     std::fprintf(stderr, "warpglass-bench: %s\n", problem.what());
