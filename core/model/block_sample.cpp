@@ -9,7 +9,8 @@ namespace {
 /// A full warp's 32-bit access takes 64 words, so only wider ones reach this limit before that on events.
 constexpr std::uint64_t kWordsPerEvent = 64;
 
-void number_phases(std::span<WarpEvent> events, std::span<const Site> sites) {
+/// Returns the last phase that all of `cut_warps` reach.
+std::uint32_t number_phases(std::span<WarpEvent> events, std::span<const Site> sites, LaneMask cut_warps) {
   std::array<std::array<std::uint32_t, kWarpSize>, kWarpSize> passed{};
   for (WarpEvent& event : events) {
     auto& by_lane = passed.at(event.warp);
@@ -17,18 +18,24 @@ void number_phases(std::span<WarpEvent> events, std::span<const Site> sites) {
     if (sites[event.site].kind == SiteKind::Barrier)
       for_each_lane(event.lanes, [&](unsigned lane) { ++by_lane[lane]; });
   }
+  std::uint32_t last = UINT32_MAX;
+  for_each_lane(cut_warps, [&](unsigned warp) { last = std::min(last, std::ranges::max(passed[warp])); });
+  return last;
 }
 
 void append_block(AccessLog& log, const BlockEvents& block, std::uint64_t number) {
-  log.blocks.push_back({.number = number,
-                        .first_event = static_cast<std::uint32_t>(log.events.size()),
-                        .event_count = static_cast<std::uint32_t>(block.events.size()),
-                        .cut_short = block.cut_short ? 1U : 0U});
+  const std::size_t first = log.events.size();
   log.events.insert(log.events.end(), block.events.begin(), block.events.end());
-  const std::span events = std::span(log.events).last(block.events.size());
-  number_phases(events, log.sites);
+  std::span events = std::span(log.events).subspan(first);
+  const std::uint32_t last_phase = number_phases(events, log.sites, block.cut_warps);
   const auto place = [](const WarpEvent& event) { return std::pair(event.phase, event.warp); };
   if (!std::ranges::is_sorted(events, {}, place)) std::ranges::stable_sort(events, {}, place);
+  events = {events.begin(), std::ranges::upper_bound(events, last_phase, {}, &WarpEvent::phase)};
+  log.events.resize(first + events.size());
+  log.blocks.push_back({.number = number,
+                        .first_event = static_cast<std::uint32_t>(first),
+                        .event_count = static_cast<std::uint32_t>(events.size()),
+                        .cut_short = block.cut_short ? 1U : 0U});
   for (WarpEvent& event : events) {
     const auto words =
         std::span(block.words).subspan(event.data, event_words(log.sites[event.site], event.lanes));

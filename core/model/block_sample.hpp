@@ -40,6 +40,8 @@ class SamplePlan {
 struct BlockEvents {
   std::uint64_t slot = 0;
   bool cut_short = false;
+  /// One bit for each warp whose events stop early. The others' are then kept only up to the same barrier.
+  LaneMask cut_warps = 0;
   std::vector<WarpEvent> events;
   std::vector<std::uint32_t> words;
 };

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "core/ptx/control_flow.hpp"
 #include "core/ptx/instruction_facts.hpp"
 #include "core/ptx/speculative_loads.hpp"
 #include "core/ptx/synchronizing_loads.hpp"
@@ -87,21 +88,11 @@ bool shows_its_line(const Instruction& instruction) {
          !is_one_of(instruction, {"cvta", "bra", "ret", "exit", "prefetch", "prefetchu"});
 }
 
-/// Where each basic block starts, and then the end.
-std::set<std::size_t> block_bounds(const Function& function) {
-  std::set<std::size_t> bounds{0, function.instructions.size()};
-  for (const Label& label : function.labels) bounds.insert(label.instruction);
-  for (std::size_t i = 0; i < function.instructions.size(); ++i) {
-    if (is_one_of(function.instructions[i], {"bra", "brx", "ret", "exit"})) bounds.insert(i + 1);
-  }
-  return bounds;
-}
-
 std::vector<std::optional<Site>> sites_in(const Module& module, const Function& function) {
   const std::vector<Instruction>& code = function.instructions;
   std::vector<std::optional<Site>> sites(code.size());
-  std::size_t begin = 0;
-  for (const std::size_t end : block_bounds(function)) {
+  const ControlFlow flow(function);
+  for (const auto& [begin, end, successors] : flow.blocks()) {
     std::set<std::uint32_t> shown{0};
     for (std::size_t i = begin; i < end; ++i) {
       sites[i] = site_of(code[i]);
@@ -117,7 +108,6 @@ std::vector<std::optional<Site>> sites_in(const Module& module, const Function& 
         sites[i].emplace();
       is_passing = (is_passing || passes) && code[i].opcode != "call";
     }
-    begin = end;
   }
   return sites;
 }

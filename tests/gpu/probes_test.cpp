@@ -3,6 +3,7 @@
 #include "core/analysis/timeline.hpp"
 #include "core/worker/discovery.hpp"
 #include "core/worker/worker_client.hpp"
+#include "tests/support/file_runs.hpp"
 #include "tests/support/probe_checks.hpp"
 #include "tests/support/support.hpp"
 
@@ -30,8 +31,9 @@ struct GpuAndSimulator {
     const Trace trace = run_file(gpu, file);
     REQUIRE_MESSAGE(trace.findings.empty(), trace.findings.front().message);
     const AccessCounts counts = count_accesses(present(trace.accesses));
-    const AccessCounts expected = count_accesses(present(run_file(simulator, file).accesses));
-    CHECK(counts.lines == expected.lines);
+    const AccessLog simulated = present(run_file(simulator, file).accesses);
+    const AccessCounts expected = count_accesses(simulated);
+    CHECK_MESSAGE(counts.lines == expected.lines, first_difference(present(trace.accesses), simulated));
     CHECK(counts.divergent_warps == expected.divergent_warps);
     for (const Finding& finding : diagnose(trace))
       CHECK_MESSAGE(finding.severity == Severity::Note, finding.message);
@@ -49,6 +51,16 @@ TEST_CASE_FIXTURE(GpuAndSimulator,
   for (const GalleryExample& example : gallery()) {
     if (example.role != ExampleRole::Faulty) check_same_counts(gallery_launch(example));
   }
+}
+
+TEST_CASE_FIXTURE(GpuAndSimulator, "lanes of one warp can still wait for each other's lock under probes") {
+  const Trace trace =
+      run_file(gpu, probed_kernel("locked", {40}, {{"lock", "1:zeros"}, {"total", "1:zeros"}}));
+  CHECK(dumped(trace, "total") == "40");
+  const AccessLog log = present(trace.accesses);
+  CHECK(is_whole(log, trace.request.launch));
+  // The barrier joins the lanes again, so each warp's last store is one request.
+  CHECK(count_accesses(log).lines.back().counts.global_store.requests == 2);
 }
 
 TEST_CASE_FIXTURE(GpuAndSimulator, "each faulty example gets its finding on the GPU") {

@@ -1,10 +1,35 @@
 #include "tests/support/probe_checks.hpp"
 
+#include <fmt/ranges.h>
+
 #include "core/source/source_loader.hpp"
 #include "tests/support/file_runs.hpp"
 #include "tests/support/support.hpp"
 
 namespace warpglass::test {
+
+namespace {
+
+/// The two sides of a branch may run in either order, so each event is filed under its first lane.
+std::vector<std::string> events_by_lane(const AccessLog& log) {
+  std::vector<std::string> texts;
+  for (const TracedBlock& block : log.blocks) {
+    std::multimap<std::pair<unsigned, unsigned>, const WarpEvent*> filed;
+    for (const WarpEvent& event : events_of(log, block))
+      filed.emplace(std::pair(event.warp, first_lane(event.lanes)), &event);
+    for (const auto& [place, event] : filed) {
+      const Site& site = log.sites[event->site];
+      texts.push_back(fmt::format(
+          "block {}, warp {}, site {} on line {}, phase {}, lanes {:08x}, detail {:08x}, region {}: {:x}",
+          block.number, event->warp, event->site, site.line, event->phase, event->lanes, event->detail,
+          event->region,
+          fmt::join(std::span(log.words).subspan(event->data, event_words(site, event->lanes)), " ")));
+    }
+  }
+  return texts;
+}
+
+}  // namespace
 
 FileLaunch probed_kernel(const std::string& kernel, Dim3 block, ArgumentTexts arguments, Dim3 grid) {
   return {.source = load_source(fixture("programs/probed.cu")),
@@ -40,28 +65,19 @@ std::vector<FileLaunch> sound_probe_cases() {
           probed_kernel("any_space", {64}, {{"shift", "3"}}),
           probed_kernel("ping_pong", {64}, {}),
           probed_kernel("atomics", {64}, {}),
-          probed_kernel("control", {64}, {})};
+          probed_kernel("control", {64}, {}),
+          probed_kernel("ragged", {48}, {{"in", "210"}, {"out", "200"}})};
 }
 
 std::string first_difference(const AccessLog& a, const AccessLog& b) {
   if (a.sites != b.sites) return "the sites";
   if (a.regions != b.regions) return "the regions";
-  const auto text = [](const AccessLog& log, const WarpEvent& event) {
-    std::string words = fmt::format(
-        "site {} on line {}, warp {}, phase {}, lanes {:08x}, detail {:08x}, region {}:", event.site,
-        log.sites[event.site].line, event.warp, event.phase, event.lanes, event.detail, event.region);
-    for (const std::uint32_t word :
-         std::span(log.words).subspan(event.data, event_words(log.sites[event.site], event.lanes)))
-      words += fmt::format(" {:x}", word);
-    return words;
-  };
   if (a == b) return {};
-  for (std::size_t i = 0; i < std::min(a.events.size(), b.events.size()); ++i) {
-    const std::string left = text(a, a.events[i]);
-    const std::string right = text(b, b.events[i]);
-    if (left != right) return fmt::format("event {}:\n{}\n{}", i, left, right);
-  }
-  return "the blocks";
+  const std::vector<std::string> left = events_by_lane(a);
+  const std::vector<std::string> right = events_by_lane(b);
+  const auto [in_left, in_right] = std::ranges::mismatch(left, right);
+  if (in_left != left.end() && in_right != right.end()) return fmt::format("\n{}\n{}", *in_left, *in_right);
+  return a.blocks == b.blocks ? "" : "the blocks";
 }
 
 void check_probed_faults(Backend& probed, Backend& simulator) {

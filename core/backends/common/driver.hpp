@@ -22,6 +22,13 @@ class DeviceBuffer {
   virtual void read(std::uint64_t offset, std::span<std::byte> bytes) const = 0;
 };
 
+template <typename T>
+std::vector<T> read_items(const DeviceBuffer& buffer, std::uint64_t count) {
+  std::vector<T> items(count);
+  if (count > 0) buffer.read(0, std::as_writable_bytes(std::span(items)));
+  return items;
+}
+
 /// A struct passed by value, with the offset of each pointer in it.
 struct StructArgument {
   Bytes bytes;
@@ -57,6 +64,7 @@ struct KernelPtx {
   std::string main_file;
   std::string name;    ///< By which it is launched.
   std::string symbol;  ///< In the PTX.
+  std::uint32_t registers = 0;
 
   bool operator==(const KernelPtx&) const = default;
 };

@@ -160,7 +160,11 @@ class CudaProgram final : public DeviceProgram {
                            .static_shared_bytes = attribute(function, CU_FUNC_ATTRIBUTE_SHARED_SIZE_BYTES)};
   }
 
-  KernelPtx kernel_ptx() const override { return first_kernel_; }
+  KernelPtx kernel_ptx() const override {
+    KernelPtx kernel = first_kernel_;
+    kernel.registers = attribute(functions_.at(kernel.name), CU_FUNC_ATTRIBUTE_NUM_REGS);
+    return kernel;
+  }
 
   void set_variable(const std::string& symbol, const StructArgument& value) override {
     CUdeviceptr address = 0;

@@ -149,7 +149,7 @@ void AccessProbes::wrap(ProbeText& out, const Instruction& instruction, const Si
 
   const std::string value_stores = perform(out, instruction, site);
   out.add("or.pred %wg_if, %wg_bad, %wg_traced;");
-  if (!is_traced_region) out.add("setp.ne.and.u32 %wg_if, %wg_region, {}, %wg_if;", probe::kAnywhere);
+
   out.add("@!%wg_if bra wg_recorded; activemask.b32 %wg_lanes; selp.u32 %wg_word, 1, 0, %wg_bad;");
   out.call("access",
            {{"%wg_slot"},

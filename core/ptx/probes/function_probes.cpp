@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "core/ptx/control_flow.hpp"
 #include "core/ptx/instruction_facts.hpp"
 #include "core/ptx/probes/access_probes.hpp"
 #include "core/ptx/probes/probe_layout.hpp"
@@ -20,7 +21,10 @@ class FunctionProber {
  public:
   FunctionProber(const ProbeContext& context, std::size_t function)
       : context_(context), function_(context.module.functions[function]), sites_(context.sites.at[function]) {
-    for (const Label& label : function_.labels) labels_.emplace(label.name, label.instruction);
+    const ControlFlow flow(function_);
+    for (std::size_t block = 0; block < flow.blocks().size(); ++block) {
+      if (flow.jumps_back(block)) loop_ends_.insert(flow.blocks()[block].end - 1);
+    }
     if (context.probes == Probes::Full) accesses_.emplace(context.module, function_, context.table);
   }
 
@@ -38,10 +42,10 @@ class FunctionProber {
   std::string prologue() const {
     ProbeText out;
     out.add("\n.reg .b32 %wg_lanes, %wg_word, %wg_slot, %wg_turns; .reg .pred %wg_if, %wg_traced;");
-    if (function_.is_kernel) out.call("enter", {});
+    if (function_.is_kernel) out.add("{}", context_.enter);
     if (context_.probes >= Probes::Watch) {
       out.add("mov.u32 %wg_turns, 0;");
-      if (function_.is_kernel) out.call("watch", {{"0"}});
+      if (function_.is_kernel) out.call("end_if_late", {{"0"}});
     }
     if (accesses_) {
       out.call("traced_slot", {}, "%wg_slot");
@@ -77,14 +81,22 @@ class FunctionProber {
     const bool counts_all_lanes = site.kind == SiteKind::Line || site.kind == SiteKind::Branch;
     insert_before(instruction, scope(counts_all_lanes ? std::nullopt : instruction.guard,
                                      [&](ProbeText& out) { mark(out, instruction, site, number); }));
-    // Threads that reach different aligned barriers may hang the GPU. At these they meet, and the log shows
-    // it.
-    if (site.kind == SiteKind::Barrier && site.aligned) {
-      Instruction relaxed = instruction;
-      relaxed.opcode = "barrier";
-      std::erase(relaxed.modifiers, "aligned");
-      edits_.push_back({instruction.text, instruction_text(relaxed)});
-    }
+    if (site.kind == SiteKind::Barrier && site.aligned)
+      edits_.push_back(
+          {instruction.text, scope(instruction.guard, [&](ProbeText& out) { relax(out, instruction); })});
+  }
+
+  /// Threads that reach different aligned barriers may hang the GPU. At relaxed ones they meet, and the log
+  /// shows it.
+  static void relax(ProbeText& out, Instruction barrier) {
+    out.add("ld.const.u32 %wg_word, [warpglass_settings+{}]; setp.ne.u32 %wg_if, %wg_word, 0;",
+            offsetof(probe::Settings, keeps_barriers));
+    barrier.guard = Operand{.kind = Operand::Kind::Name, .name = "%wg_if"};
+    out.add("{}", instruction_text(barrier));
+    barrier.guard->inverted = true;
+    barrier.opcode = "barrier";
+    std::erase(barrier.modifiers, "aligned");
+    out.add("{}", instruction_text(barrier));
   }
 
   static void mark(ProbeText& out, const Instruction& instruction, const Site& site, std::uint32_t number) {
@@ -93,7 +105,7 @@ class FunctionProber {
     out.add("@!%wg_traced bra wg_done; activemask.b32 %wg_lanes;");
     if (site.kind == SiteKind::WarpBarrier ||
         (site.kind == SiteKind::Branch && instruction.opcode == "brx")) {
-      detail = site.kind == SiteKind::Branch ? probe::Detail::UnlikeTheFirst : probe::Detail::Union;
+      detail = site.kind == SiteKind::Branch ? probe::Detail::UnlikeTheFirst : probe::Detail::Own;
       value = operand_text(instruction.operands.at(0));
     } else if (site.kind == SiteKind::Branch) {
       detail = probe::Detail::Ballot;
@@ -102,14 +114,6 @@ class FunctionProber {
               instruction.guard->name);
     }
     out.call("mark", {{"%wg_slot"}, {number_text(number)}, {"%wg_lanes"}, {number_text(detail)}, {value}});
-  }
-
-  /// Every cycle has a jump that goes backwards in the text.
-  bool may_loop(std::size_t index) const {
-    const Instruction& instruction = function_.instructions[index];
-    if (instruction.opcode != "bra" || instruction.operands.empty()) return instruction.opcode == "brx";
-    const auto label = labels_.find(instruction.operands.front().name);
-    return label != labels_.end() && label->second <= index;
   }
 
   /// Nothing may come between a call and the stores of its arguments, so the probe goes before those.
@@ -132,13 +136,13 @@ class FunctionProber {
   void watch(std::size_t index) {
     const Instruction& instruction = function_.instructions[index];
     const std::string line = number_text(main_line(context_.module, instruction));
-    if (may_loop(index)) {
-      insert_before(instruction, scope({}, [&](ProbeText& out) {
-                      out.add("add.u32 %wg_turns, %wg_turns, 1; and.b32 %wg_word, %wg_turns, {};",
-                              kTurnsPerLook - 1);
-                      out.add("setp.ne.u32 %wg_if, %wg_word, 0; @%wg_if bra wg_done;");
-                      out.call("watch", {{line}});
-                    }));
+    if (loop_ends_.contains(index)) {
+      const std::string probe = scope({}, [&](ProbeText& out) {
+        out.add("add.u32 %wg_turns, %wg_turns, 1; and.b32 %wg_word, %wg_turns, {};", kTurnsPerLook - 1);
+        out.add("setp.ne.u32 %wg_if, %wg_word, 0; @%wg_if bra wg_done;");
+        out.call("watch", {{line}});
+      });
+      insert_before(instruction, probe);
     } else if (is_one_of(instruction, {"trap", "brkpt"})) {
       insert_before(instruction, scope(instruction.guard, [&](ProbeText& out) {
                       out.call("stop", {{number_text(probe::FaultKind::Trap)}, {line}, {"0", 64}});
@@ -151,16 +155,15 @@ class FunctionProber {
 
   void note_end(const Instruction& instruction) {
     if (instruction.opcode != "exit" && (instruction.opcode != "ret" || !function_.is_kernel)) return;
-    insert_before(instruction, scope(instruction.guard, [](ProbeText& out) {
-                    out.add("activemask.b32 %wg_lanes;");
-                    out.call("leave", {{"%wg_lanes"}});
-                  }));
+    insert_before(instruction,
+                  scope(instruction.guard, [this](ProbeText& out) { out.add("{}", context_.leave); }));
   }
 
   const ProbeContext& context_;
   const Function& function_;
   const std::vector<std::uint32_t>& sites_;
-  std::map<std::string_view, std::size_t> labels_;
+  std::set<std::size_t> loop_ends_;
+
   std::optional<AccessProbes> accesses_;
   std::vector<TextEdit> edits_;
 };

@@ -12,9 +12,13 @@ struct TextEdit {
 
 struct ProbeContext {
   const Module& module;
+
   const SiteMap& sites;
   const RegionTable& table;
   Probes probes;
+  /// Inlined, since a call would raise the registers of a kernel that has only timeline probes.
+  std::string enter;
+  std::string leave;
 };
 
 /// Edits at one place apply in the order given.

@@ -19,6 +19,7 @@ struct Region {
 constexpr U32 kNowhere = 0;   ///< Holds no byte.
 constexpr U32 kAnywhere = 1;  ///< Memory that is neither checked nor traced.
 constexpr U32 kFirstBuffer = 2;
+constexpr U32 kNoLogRegion = 0xFFFF;
 constexpr U32 kUntraced = 0x10000;
 
 /// An address this near to a buffer was meant for it. A GPU's buffers have as much room on each side.
@@ -26,19 +27,29 @@ constexpr U64 kBufferMargin = U64{32} << 10U;
 
 constexpr U32 kNoSlot = ~0U;
 
-/// As `WarpEvent`, with the block's slot where the phase will be.
-struct Event {
-  U32 site = 0;
-  U32 lanes = 0;
-  U32 detail = 0;
-  U32 data = 0;
-  U32 slot = 0;
-  U16 region = 0;
-  U16 warp = 0;
+/// One warp's share of the words. It holds each event as its site, lanes, detail and region, and then its
+/// words.
+struct WarpLog {
+  U32 start = 0;
+  U32 room = 0;  ///< In words. With none, the warp only counts.
+  U32 most_events = 0;
+  U32 stored = 0;  ///< Words.
+  U32 words = 0;   ///< That all its events would take.
+  U32 events = 0;
+  U32 check = 0;  ///< Counts the events again, by atomics.
+  U32 unused = 0;
 };
+constexpr U32 kHeaderWords = 4;
+/// A warp stops counting here, so that an endless loop cannot make its counts wrap.
+constexpr U32 kMostCountedWords = 1U << 30U;
 
 /// How the lanes' values become an event's `detail`.
-enum class Detail : U8 { None, Ballot, UnlikeTheFirst, Union };
+enum class Detail : U8 {
+  None,
+  Ballot,
+  UnlikeTheFirst,
+  Own  ///< Lanes with different values make different events.
+};
 
 struct Block {
   U64 inverted_start_ns = 0;  ///< Inverted, so that zeros are a good start for a maximum.
@@ -70,7 +81,6 @@ struct Fault {
 constexpr U32 kFaultRing = 512;
 
 struct Status {
-  U64 cursor = 0;  ///< Events in the high half and words in the low, so that one atomic takes room for both.
   U64 started_ns = 0;
   U64 highest_precedence = 0;
   U32 fault_count = 0;
@@ -84,15 +94,16 @@ struct Settings {
   Status* status = nullptr;
   Block* blocks = nullptr;
   Seat* seats = nullptr;
-  Event* events = nullptr;
+  WarpLog* warps = nullptr;
   U32* words = nullptr;
   U64 block_stride = 1;
+  double inverse_stride = 1;
   U64 focus = 0;
   U64 spread = 0;
   U64 highest_rank = 0;
   I64 time_limit_ns = 0;
-  U32 most_events = 0;
-  U32 most_words = 0;
+  U32 notes_faults = 1;
+  U32 keeps_barriers = 0;  ///< Aligned, as the kernel has them.
   U32 region_count = 0;
   U32 unknown_region = kNowhere;  ///< What an address in no known memory counts as.
 };

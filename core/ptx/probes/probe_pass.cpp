@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "core/model/embedded_file.hpp"
+#include "core/model/text.hpp"
 #include "core/ptx/parser.hpp"
 #include "core/ptx/probes/function_probes.hpp"
 #include "core/ptx/probes/probe_layout.hpp"
@@ -25,23 +26,46 @@ std::uint32_t first_definition(const Module& module) {
   return first;
 }
 
-/// The runtime's functions that `probes` call, as private ones with no line information.
-std::string runtime_functions(std::string_view runtime_ptx, Probes probes) {
-  std::string text;
-  for (const Function& function : parse(runtime_ptx).functions) {
-    const bool marks_time = function.name == "warpglass_enter" || function.name == "warpglass_leave";
-    const bool records = function.name == "warpglass_mark" || function.name == "warpglass_access";
-    if ((probes == Probes::Timeline && !marks_time) || (probes == Probes::Watch && records)) continue;
-    std::string_view body = runtime_ptx.substr(function.head.begin, function.text_end - function.head.begin);
-    body.remove_prefix(body.find(".func"));
-    for (std::size_t at = body.find(".loc\t"); at != std::string_view::npos; at = body.find(".loc\t")) {
-      text += body.substr(0, at);
-      body.remove_prefix(body.find('\n', at));
-    }
-    text.append(body).push_back('\n');
+/// The compiled probe_runtime.cuh, with no line information.
+class ProbeRuntime {
+ public:
+  explicit ProbeRuntime(std::string_view ptx) : ptx_(ptx), module_(parse(ptx)) {}
+
+  /// A scope that does what `warpglass_NAME`, which has no parameters, does.
+  std::string inlined(const std::string& name) const {
+    const Function& function = *std::ranges::find(module_.functions, "warpglass_" + name, &Function::name);
+    std::string body = text_between(function.head.end, function.text_end - 1);
+    for (std::size_t at = body.find("ret;"); at != std::string::npos; at = body.find("ret;"))
+      body.replace(at, 3, "bra wg_end");
+    return "{" + body + "wg_end: }\n";
   }
-  return text;
-}
+
+  /// The functions that `probes` call, as private ones.
+  std::string definitions(Probes probes) const {
+    std::string text;
+    for (const Function& function : module_.functions) {
+      const auto is = [&](const char* name) { return function.name.ends_with(name); };
+      const bool records = is("_mark") || is("_access");
+      if (probes == Probes::Timeline || is("_enter") || is("_leave") || (records && probes == Probes::Watch))
+        continue;
+      text += text_between(ptx_.find(".func", function.head.begin), function.text_end) + "\n";
+    }
+    return text;
+  }
+
+ private:
+  std::string text_between(std::size_t begin, std::size_t end) const {
+    std::string text;
+    for (const std::string_view line : split(ptx_.substr(begin, end - begin), '\n')) {
+      if (!trimmed(line).starts_with(".loc\t") && !trimmed(line).starts_with(".loc "))
+        text.append(line).push_back('\n');
+    }
+    return text;
+  }
+
+  std::string_view ptx_;
+  Module module_;
+};
 
 std::string edited(std::string_view text, std::vector<TextEdit> edits) {
   std::ranges::stable_sort(edits, {},
@@ -80,6 +104,7 @@ ProbePass::ProbePass(std::string text, std::string_view main_file, const std::st
 
 std::string ProbePass::rewrite(Probes probes, std::string_view runtime_ptx) const {
   const std::uint32_t start = first_definition(module_);
+  const ProbeRuntime runtime(runtime_ptx);
   std::vector<TextEdit> edits;
   std::string definitions;
   // A function that is handed a pointer to the kernel's shared array must be able to name that array.
@@ -94,9 +119,10 @@ std::string ProbePass::rewrite(Probes probes, std::string_view runtime_ptx) cons
   definitions +=
       fmt::format(".visible .const .align 8 .b8 warpglass_settings[{}];\n", sizeof(probe::Settings));
   definitions += ".const .align 16 .b8 warpglass_zeros[16];\n" + table_.definition();
-  edits.push_back({{start, start}, definitions + runtime_functions(runtime_ptx, probes)});
+  edits.push_back({{start, start}, definitions + runtime.definitions(probes)});
 
-  const ProbeContext context{module_, sites_, table_, probes};
+  const ProbeContext context{
+      module_, sites_, table_, probes, runtime.inlined("enter"), runtime.inlined("leave")};
   for (const std::size_t function : reach_.functions)
     std::ranges::move(probe_function(context, function), std::back_inserter(edits));
   return edited(text_, std::move(edits));

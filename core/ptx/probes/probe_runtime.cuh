@@ -1,4 +1,8 @@
 // The functions that probed PTX calls. They are compiled once, and their PTX joins the kernel's.
+//
+// From Volta on, a function that has a volatile load or an atomic with a result begins by yielding, and lanes
+// that wait where two paths join are then let go. A warp would stay split where the plain kernel's does not.
+// So what runs in the middle of a sound kernel uses neither, and each warp has a log of its own.
 #include "probe_layout.hpp"
 
 using namespace warpglass::probe;
@@ -35,10 +39,27 @@ HELPER U64 own_block() {
   return blockIdx.x + U64{gridDim.x} * (blockIdx.y + U64{gridDim.y} * blockIdx.z);
 }
 
+// A 64-bit division would be a call, and cost registers.
 HELPER U32 own_slot() {
-  const U64 stride = warpglass_settings.block_stride;
-  if (stride == 1) return static_cast<U32>(own_block());
-  return own_block() % stride == 0 ? static_cast<U32>(own_block() / stride) : kNoSlot;
+  const Settings& settings = warpglass_settings;
+  if (settings.block_stride == 1) return static_cast<U32>(own_block());
+  const U32 slot = __double2uint_rn(own_block() * settings.inverse_stride);
+  return slot * settings.block_stride == own_block() ? slot : kNoSlot;
+}
+
+HELPER U32 block_threads() {
+  return blockDim.x * blockDim.y * blockDim.z;
+}
+
+// Tells the compiler that it is global memory.
+template <typename T>
+HELPER T* global(T* pointer) {
+  __builtin_assume(__isGlobal(pointer));
+  return pointer;
+}
+
+HELPER void raise_to(U64& greatest, U64 value) {
+  asm volatile("red.global.max.u64 [%0], %1;" ::"l"(__cvta_generic_to_global(&greatest)), "l"(value));
 }
 
 template <typename T>
@@ -62,26 +83,31 @@ HELPER void end_thread() {
   asm volatile("exit;");
 }
 
-// Returns where the event's words go, or kNoSlot if the log is full.
-HELPER U32 add_event(Event event, U32 words) {
-  const Settings& settings = warpglass_settings;
-  const U32 leader = __ffs(event.lanes) - 1;
-  event.data = kNoSlot;
+// Returns where the event's words go, or kNoSlot if there is no room.
+HELPER U32 add_event(U32 slot, U32 site, U32 lanes, U32 detail, U32 region, U32 words) {
+  const U32 leader = __ffs(lanes) - 1;
+  U32 data = kNoSlot;
   if (own_lane() == leader) {
-    U32& cut_short = settings.blocks[event.slot].cut_short;
-    // Once the log is full the cursor is left alone, or an endless loop would make it wrap.
-    U64 cursor = fresh(settings.status->cursor);
-    if (cursor >> 32U < settings.most_events)
-      cursor = atomicAdd(&settings.status->cursor, U64{1} << 32U | words);
-    if (cursor >> 32U < settings.most_events) {
-      const bool fits = static_cast<U32>(cursor) + words <= settings.most_words;
-      if (fits) event.data = static_cast<U32>(cursor);
-      event.warp = own_thread() / warpSize;
-      settings.events[cursor >> 32U] = event;
+    WarpLog& log = global(warpglass_settings.warps)[slot * ((block_threads() + 31) / 32) + own_thread() / 32];
+    const WarpLog before = log;
+    const U32 end = before.words + kHeaderWords + words;
+    if (end <= before.room && before.events < before.most_events) {
+      data = before.start + before.words + kHeaderWords;
+      U32* header = global(warpglass_settings.words) + data - kHeaderWords;
+      header[0] = site;
+      header[1] = lanes;
+      header[2] = detail;
+      header[3] = region;
+      log.stored = end;
     }
-    if (event.data == kNoSlot) cut_short = 1;
+    if (end <= kMostCountedWords) {
+      log.words = end;
+      log.events = before.events + 1;
+      // GPUs run a warp's paths one at a time. The host would see from this count if one did not.
+      asm volatile("red.global.add.u32 [%0], 1;" ::"l"(__cvta_generic_to_global(&log.check)));
+    }
   }
-  return __shfl_sync(event.lanes, event.data, leader);
+  return __shfl_sync(lanes, data, leader);
 }
 
 PROBE void warpglass_enter() {
@@ -91,20 +117,19 @@ PROBE void warpglass_enter() {
   U32 sm;
   asm volatile("mov.u32 %0, %%smid;" : "=r"(sm));
   // %warpid is a seat on the SM, not a place in the block. So ask lane 0 of this warp which thread it is.
-  const U32 warp = __shfl_sync(~0U, own_thread(), 0) / warpSize;
-  const U64 first_seat = U64{slot} * (blockDim.x * blockDim.y * blockDim.z);
+  const U32 warp = __shfl_sync(~0U, own_thread(), 0) / 32;
   // One store, in the layout of a Seat.
-  reinterpret_cast<uint2*>(warpglass_settings.seats)[first_seat + own_thread()] = {
+  reinterpret_cast<uint2*>(global(warpglass_settings.seats))[slot * block_threads() + own_thread()] = {
       static_cast<U32>(start), sm | warp << 16U | own_lane() << 24U};
-  Block& block = warpglass_settings.blocks[slot];
-  if (own_lane() == 0) atomicMax(&block.inverted_start_ns, ~start);
-  if (own_thread() == 0) block.turn = atomicAdd(&warpglass_settings.status->turns, 1);
+  Block& block = global(warpglass_settings.blocks)[slot];
+  if (own_lane() == 0) raise_to(block.inverted_start_ns, ~start);
+  if (own_thread() == 0) block.turn = atomicAdd(&global(warpglass_settings.status)->turns, 1);
 }
 
-PROBE void warpglass_leave(U32 lanes) {
-  if (own_lane() != __ffs(lanes) - 1) return;
+PROBE void warpglass_leave() {
+  if (own_lane() != __ffs(__activemask()) - 1) return;
   if (const U32 slot = own_slot(); slot != kNoSlot)
-    atomicMax(&warpglass_settings.blocks[slot].end_ns, now_ns());
+    raise_to(warpglass_settings.blocks[slot].end_ns, now_ns());
 }
 
 // The block's slot if it is traced.
@@ -116,7 +141,7 @@ PROBE U32 warpglass_traced_slot() {
 }
 
 // Ends the thread if the launch is out of time. Line 0 stands for the kernel's start.
-PROBE void warpglass_watch(U32 line) {
+PROBE void warpglass_end_if_late(U32 line) {
   Status& status = *warpglass_settings.status;
   if (fresh(status.out_of_time) == 0) {
     const U64 now = now_ns() | 1U;
@@ -127,6 +152,15 @@ PROBE void warpglass_watch(U32 line) {
   }
   if (line != 0) note_fault(FaultKind::Timeout, line, kNowhere, 0);
   end_thread();
+}
+
+PROBE void warpglass_watch(U32 line) {
+  const U64 started = global(warpglass_settings.status)->started_ns;
+  if (static_cast<I64>(now_ns() - started) > warpglass_settings.time_limit_ns) warpglass_end_if_late(line);
+}
+
+PROBE void warpglass_bad_access(U32 site, U32 region, I64 offset) {
+  note_fault(FaultKind::Access, site, region, offset);
 }
 
 // The region that a generic address lies in, or was meant for.
@@ -164,24 +198,29 @@ PROBE void warpglass_mark(U32 slot, U32 site, U32 lanes, U32 how, U32 value) {
     detail = __ballot_sync(lanes, value != 0);
   } else if (static_cast<Detail>(how) == Detail::UnlikeTheFirst) {
     detail = __ballot_sync(lanes, value != __shfl_sync(lanes, value, __ffs(lanes) - 1));
-  } else if (static_cast<Detail>(how) == Detail::Union) {
-    for (U32 rest = lanes; rest != 0; rest &= rest - 1) detail |= __shfl_sync(lanes, value, __ffs(rest) - 1);
+  } else if (static_cast<Detail>(how) == Detail::Own) {
+    for (U32 rest = lanes; rest != 0;) {
+      detail = __shfl_sync(lanes, value, __ffs(rest) - 1);
+      const U32 alike = __ballot_sync(lanes, value == detail);
+      if (value == detail) add_event(slot, site, alike, detail, kNoLogRegion, 0);
+      rest &= ~alike;
+    }
+    return;
   }
-  add_event({.site = site, .lanes = lanes, .detail = detail, .slot = slot, .region = 0xFFFF}, 0);
+  add_event(slot, site, lanes, detail, kNoLogRegion, 0);
 }
 
 // `shape` is a lane's bytes, plus 256 times its words of value. In a block that is not traced, only the lanes
 // that were held back call this.
 PROBE void warpglass_access(U32 slot, U32 site, U32 callers, U32 shape, U32 is_bad, U32 region, U64 start,
                             I64 offset, Values values) {
-  if (is_bad != 0) note_fault(FaultKind::Access, site, region, offset);
-  __syncwarp(callers);
+  if (is_bad != 0 && warpglass_settings.notes_faults != 0) warpglass_bad_access(site, region, offset);
   if (slot == kNoSlot) return;
   const U32 bytes = shape % 256;
   const U32 value_words = shape / 256;
   U32 word = warpglass_regions[region].log_start + static_cast<U32>(offset);
   // An address that was aligned by hand, in an array that the log places differently, is left out.
-  const U32 lanes = __ballot_sync(callers, is_bad != 0 || (word & (bytes - 1)) == 0);
+  const U32 lanes = __ballot_sync(callers, is_bad != 0 || (region != kAnywhere && (word & (bytes - 1)) == 0));
   const U32 held_back = __ballot_sync(callers, is_bad != 0);
   if ((lanes >> own_lane() & 1U) != 0) {
     const U32 aiming = __ffs(held_back != 0 ? held_back : lanes) - 1;
@@ -189,15 +228,11 @@ PROBE void warpglass_access(U32 slot, U32 site, U32 callers, U32 shape, U32 is_b
     const I64 stray = static_cast<I64>(start - __shfl_sync(lanes, start, aiming)) + offset;
     if (is_bad != 0) word = static_cast<U32>(max(min(stray, I64{0x7FFFFFFF}), -I64{0x80000000}));
     const U32 count = __popc(lanes);
-    const U32 data = add_event({.site = site,
-                                .lanes = lanes,
-                                .detail = held_back,
-                                .slot = slot,
-                                .region = static_cast<U16>(warpglass_regions[aim].log_number)},
-                               count * (1 + value_words));
+    const U32 data =
+        add_event(slot, site, lanes, held_back, warpglass_regions[aim].log_number, count * (1 + value_words));
     if (data != kNoSlot) {
       const U32 rank = __popc(lanes & ((1U << own_lane()) - 1));
-      U32* words = warpglass_settings.words + data;
+      U32* words = global(warpglass_settings.words) + data;
       words[rank] = word;
       const U32 kept_bits = bytes < 4 ? (1U << 8 * bytes) - 1 : ~0U;
 #pragma unroll
@@ -206,5 +241,4 @@ PROBE void warpglass_access(U32 slot, U32 site, U32 callers, U32 shape, U32 is_b
       }
     }
   }
-  __syncwarp(callers);
 }

@@ -10,13 +10,6 @@ namespace {
 
 constexpr std::size_t kMaxConditionLength = 500;
 
-template <typename T>
-std::vector<T> read_items(const DeviceBuffer& buffer, std::uint64_t count) {
-  std::vector<T> items(count);
-  if (count > 0) buffer.read(0, std::as_writable_bytes(std::span(items)));
-  return items;
-}
-
 void append_bytes(Bytes& bytes, const auto& value) {
   const auto added = std::as_bytes(std::span(&value, 1));
   bytes.insert(bytes.end(), added.begin(), added.end());
@@ -35,8 +28,7 @@ ProbeMemory::ProbeMemory(Driver& driver, const ptx::ProbePass& pass, const Launc
       block_buffer_(driver.allocate(plan_.slots() * sizeof(probe::Block), "blocks")),
       seat_buffer_(
           driver.allocate(plan_.slots() * volume(request.launch.block) * sizeof(probe::Seat), "seats")),
-      event_buffer_(driver.allocate(plan_.most_events() * sizeof(probe::Event), "events")),
-      word_buffer_(driver.allocate(plan_.most_words() * sizeof(std::uint32_t), "words")) {
+      logs_(driver, plan_, request.launch.block) {
   map_.set_dynamic_shared_bytes(request.launch.shared_bytes);
   append_bytes(regions_.bytes, probe::Region{.log_number = kNoRegion});
   append_bytes(regions_.bytes, probe::Region{.bytes = UINT64_MAX, .log_number = probe::kUntraced});
@@ -50,8 +42,8 @@ ProbeMemory::ProbeMemory(Driver& driver, const ptx::ProbePass& pass, const Launc
   }
 }
 
-void ProbeMemory::prepare(DeviceProgram& program, std::uint64_t highest_rank, double time_limit_seconds) {
-  highest_rank_ = highest_rank;
+void ProbeMemory::prepare(DeviceProgram& program, const Run& run) {
+  logs_.clear();
   status_buffer_->write(Bytes(sizeof(probe::Status)));
   block_buffer_->write(Bytes(plan_.slots() * sizeof(probe::Block)));
   // The last run's seats would pass for this one's.
@@ -59,17 +51,18 @@ void ProbeMemory::prepare(DeviceProgram& program, std::uint64_t highest_rank, do
   StructArgument settings{.pointers = {{offsetof(probe::Settings, status), status_buffer_.get()},
                                        {offsetof(probe::Settings, blocks), block_buffer_.get()},
                                        {offsetof(probe::Settings, seats), seat_buffer_.get()},
-                                       {offsetof(probe::Settings, events), event_buffer_.get()},
-                                       {offsetof(probe::Settings, words), word_buffer_.get()}}};
+                                       {offsetof(probe::Settings, warps), &logs_.table()},
+                                       {offsetof(probe::Settings, words), &logs_.words()}}};
   const ptx::RegionTable& table = pass_.region_table();
   append_bytes(settings.bytes,
                probe::Settings{.block_stride = plan_.block_stride(),
+                               .inverse_stride = 1 / static_cast<double>(plan_.block_stride()),
                                .focus = plan_.focus(),
                                .spread = SamplePlan::kSpread,
-                               .highest_rank = highest_rank,
-                               .time_limit_ns = static_cast<probe::I64>(time_limit_seconds * 1e9),
-                               .most_events = static_cast<probe::U32>(plan_.most_events()),
-                               .most_words = static_cast<probe::U32>(plan_.most_words()),
+                               .highest_rank = logs_.highest_rank(),
+                               .time_limit_ns = static_cast<probe::I64>(run.time_limit_seconds * 1e9),
+                               .notes_faults = run.notes_faults ? 1U : 0U,
+                               .keeps_barriers = run.keeps_barriers ? 1U : 0U,
                                .region_count = table.size(),
                                .unknown_region = table.is_open_ended() ? probe::kAnywhere : probe::kNowhere});
   program.set_variable("warpglass_settings", settings);
@@ -80,13 +73,6 @@ void ProbeMemory::collect() {
   status_ = std::make_unique<probe::Status>();
   status_buffer_->read(0, std::as_writable_bytes(std::span(status_.get(), 1)));
   blocks_ = read_items<probe::Block>(*block_buffer_, plan_.slots());
-}
-
-bool ProbeMemory::is_full() const {
-  const bool at_limit =
-      status_->cursor >> 32U >= plan_.most_events() || (status_->cursor & UINT32_MAX) > plan_.most_words();
-  return at_limit &&
-         std::ranges::any_of(blocks_, [](const probe::Block& block) { return block.cut_short != 0; });
 }
 
 const ptx::RegionTable::Entry* ProbeMemory::variable_entry(std::uint32_t index) const {
@@ -141,42 +127,13 @@ std::optional<Finding> ProbeMemory::fault() const {
                   request_.timeout_seconds));
 }
 
-std::vector<BlockEvents> ProbeMemory::traced_blocks() const {
-  const auto events = read_items<probe::Event>(
-      *event_buffer_, std::min<std::uint64_t>(status_->cursor >> 32U, plan_.most_events()));
-  const auto words = read_items<std::uint32_t>(
-      *word_buffer_, std::min<std::uint64_t>(status_->cursor & UINT32_MAX, plan_.most_words()));
-  std::vector<BlockEvents> blocks;
-  std::vector<std::uint32_t> positions(plan_.slots(), probe::kNoSlot);
-  const std::vector<Site>& sites = pass_.empty_log().sites;
-  for (const probe::Event& event : events) {
-    if (event.data == probe::kNoSlot) continue;
-    if (event.slot >= positions.size() || event.site >= sites.size() ||
-        std::uint64_t{event.data} + event_words(sites[event.site], event.lanes) > words.size())
-      throw Error("The probes' records were overwritten, so nothing is shown.");
-    if (positions[event.slot] == probe::kNoSlot) {
-      positions[event.slot] = static_cast<std::uint32_t>(blocks.size());
-      blocks.push_back({.slot = event.slot, .cut_short = blocks_[event.slot].cut_short != 0});
-    }
-    BlockEvents& block = blocks[positions[event.slot]];
-    block.events.push_back({.site = event.site,
-                            .lanes = event.lanes,
-                            .detail = event.detail,
-                            .data = static_cast<std::uint32_t>(block.words.size()),
-                            .region = event.region,
-                            .warp = event.warp});
-    const auto own = std::span(words).subspan(event.data, event_words(sites[event.site], event.lanes));
-    block.words.insert(block.words.end(), own.begin(), own.end());
-  }
-  for (std::uint64_t slot = 0; slot < positions.size(); ++slot) {
-    if (positions[slot] == probe::kNoSlot && plan_.rank(slot) <= highest_rank_)
-      blocks.push_back({.slot = slot, .cut_short = blocks_[slot].cut_short != 0});
-  }
-  return blocks;
-}
-
-AccessLog ProbeMemory::access_log(const BlockSample& sample) const {
+AccessLog ProbeMemory::access_log() const {
   AccessLog log = pass_.empty_log();
+  BlockSample sample(plan_);
+  for (BlockEvents& block : logs_.read_blocks(log.sites)) {
+    block.cut_short = block.cut_warps != 0 || blocks_[block.slot].cut_short != 0;
+    sample.add(std::move(block));
+  }
   sample.write_into(log);
   map_.name_regions(log);
   return log;

@@ -1,8 +1,7 @@
 #pragma once
 
 #include "core/backends/common/bound_arguments.hpp"
-#include "core/model/block_sample.hpp"
-#include "core/ptx/probes/probe_layout.hpp"
+#include "core/backends/common/probes/warp_logs.hpp"
 #include "core/ptx/probes/probe_pass.hpp"
 
 namespace warpglass {
@@ -13,21 +12,23 @@ class ProbeMemory {
   ProbeMemory(Driver& driver, const ptx::ProbePass& pass, const LaunchRequest& request,
               const BoundArguments& bound);
 
-  const SamplePlan& plan() const { return plan_; }
+  WarpLogs& warp_logs() { return logs_; }
 
+  struct Run {
+    double time_limit_seconds = 0;
+    bool notes_faults = true;  ///< Noting one can leave a warp split, so it is not done twice.
+    bool keeps_barriers = false;
+  };
   /// Clears the records, and tells a freshly loaded program where they go and which blocks to trace.
-  void prepare(DeviceProgram& program, std::uint64_t highest_rank, double time_limit_seconds);
+  void prepare(DeviceProgram& program, const Run& run);
   /// Call after the run, and before the questions below.
   void collect();
 
   bool ran_out_of_time() const { return status_->out_of_time != 0; }
-  /// Whether some events found no room.
-  bool is_full() const;
+
   /// The first bad access, failed assertion or trap; else a loop that was stopped; else nothing.
   std::optional<Finding> fault() const;
-  /// The blocks up to `highest_rank`. A block whose events did not all fit is cut short.
-  std::vector<BlockEvents> traced_blocks() const;
-  AccessLog access_log(const BlockSample& sample) const;
+  AccessLog access_log() const;
   /// Throws if a thread left no record: the picture would be false.
   ThreadLog thread_log(bool with_times) const;
 
@@ -46,9 +47,7 @@ class ProbeMemory {
   std::unique_ptr<DeviceBuffer> status_buffer_;
   std::unique_ptr<DeviceBuffer> block_buffer_;
   std::unique_ptr<DeviceBuffer> seat_buffer_;
-  std::unique_ptr<DeviceBuffer> event_buffer_;
-  std::unique_ptr<DeviceBuffer> word_buffer_;
-  std::uint64_t highest_rank_ = 0;
+  WarpLogs logs_;
   std::unique_ptr<probe::Status> status_;
   std::vector<probe::Block> blocks_;
 };

@@ -14,11 +14,22 @@ constexpr double kLongestFullSeconds = 2;
 constexpr double kSimulatorGraceSeconds = 30;
 /// Probes make each call's frame larger, and CUDA's stack is 1 KiB.
 constexpr std::uint32_t kRecursiveStackBytes = 4096;
-/// The other blocks may be smaller than the first, so a launch that seems up to this much too large is tried
-/// whole.
-constexpr double kHopefulFactor = 2;
-constexpr double kSampleShare = 0.9;
-constexpr int kMostAttempts = 4;
+/// A kernel whose threads wait for each other makes different events in each run.
+constexpr int kMostAttempts = 3;
+
+/// An aligned barrier would have joined the parts of that warp, and a relaxed one does not.
+bool has_split_arrival(const AccessLog& log) {
+  for (const TracedBlock& block : log.blocks) {
+    const WarpEvent* last = nullptr;
+    for (const WarpEvent& event : events_of(log, block)) {
+      if (!log.sites[event.site].aligned) continue;
+      if (last != nullptr && last->warp == event.warp && last->phase == event.phase)
+        return last->site == event.site;
+      last = &event;
+    }
+  }
+  return false;
+}
 
 /// A run with no probes could hang at such barriers.
 std::optional<Finding> barriers_apart(const AccessLog& log, const LaunchConfig& launch) {
@@ -60,12 +71,12 @@ ProbedLaunch::ProbedLaunch(Driver& driver, ProbedPrograms& programs, const Kerne
       observe_(observe),
       memory_(driver, pass_, request, bound) {}
 
-bool ProbedLaunch::launch(ptx::Probes probes, std::uint64_t highest_rank, double time_limit, Trace& trace) {
+bool ProbedLaunch::launch(ptx::Probes probes, const ProbeMemory::Run& run, Trace& trace) {
   observe_(Stage::Preparing);
   program_ = programs_.load(probes);
   bound_.copy_in(*program_);
-  memory_.prepare(*program_, highest_rank, time_limit);
-  const LaunchControl control{.timeout_seconds = time_limit + kSimulatorGraceSeconds,
+  memory_.prepare(*program_, run);
+  const LaunchControl control{.timeout_seconds = run.time_limit_seconds + kSimulatorGraceSeconds,
                               .stack_bytes = pass_.reach().is_recursive ? kRecursiveStackBytes : 0};
   observe_(Stage::Running);
   outcome_ = program_->launch(request_.kernel, request_.launch, bound_.kernel_arguments(), control);
@@ -80,45 +91,48 @@ bool ProbedLaunch::launch(ptx::Probes probes, std::uint64_t highest_rank, double
   return true;
 }
 
-/// The focus alone shows how many blocks fit. Where that was too many, fewer are tried.
-bool ProbedLaunch::trace_blocks(Trace& trace) {
-  const SamplePlan& plan = memory_.plan();
-  const double time_limit = std::min(request_.timeout_seconds * kFullShareOfTimeout, kLongestFullSeconds);
-  if (!launch(ptx::Probes::Full, 0, time_limit, trace)) return false;
-  times_.full_ms = outcome_.kernel_ms;
-  BlockSample sample(plan);
-  BlockEvents focus = std::move(memory_.traced_blocks().front());
-  const double room = plan.room_for(focus.events.size(), focus.words.size());
-  sample.add(std::move(focus));
+bool ProbedLaunch::launch_fully_probed(bool keeps_barriers, Trace& trace) {
+  const double limit = std::min(request_.timeout_seconds * kFullShareOfTimeout, kLongestFullSeconds);
+  const ProbeMemory::Run run{.time_limit_seconds = is_slow_ ? limit * kFullShareOfTimeout : limit,
+                             .notes_faults = !fault_,
+                             .keeps_barriers = keeps_barriers};
+  if (!launch(ptx::Probes::Full, run, trace)) return false;
+  memory_.warp_logs().collect();
+  is_slow_ = is_slow_ || memory_.ran_out_of_time();
+  if (auto fault = memory_.fault(); !fault_ && fault && fault->kind != FindingKind::Timeout)
+    fault_ = std::move(fault);
+  return true;
+}
 
-  const auto slots = static_cast<double>(plan.slots());
-  double count = room * kHopefulFactor >= slots ? slots : room * kSampleShare;
-  for (int attempt = 0; attempt < kMostAttempts && count >= 2 && !memory_.ran_out_of_time(); ++attempt) {
-    if (!launch(ptx::Probes::Full, plan.rank_holding(count), time_limit, trace)) return false;
-    if (memory_.ran_out_of_time()) break;
-    if (memory_.is_full()) {
-      count = std::min(count / 2, room * kSampleShare);
-      continue;
-    }
+/// First the warps count their events, and then those of the blocks that fit store them.
+bool ProbedLaunch::trace_blocks(Trace& trace) {
+  WarpLogs& logs = memory_.warp_logs();
+  do {
+    if (!launch_fully_probed(false, trace)) return false;
+  } while (!is_slow_ && logs.count_more());
+
+  bool keeps_barriers = false;
+  for (int attempt = 0; attempt < kMostAttempts; ++attempt) {
+    logs.share_out();
+    if (!launch_fully_probed(keeps_barriers, trace)) return false;
     times_.full_ms = outcome_.kernel_ms;
-    sample = BlockSample(plan);
-    for (BlockEvents& block : memory_.traced_blocks()) sample.add(std::move(block));
-    break;
+    trace.accesses = memory_.access_log();
+    if (!fault_) fault_ = barriers_apart(*trace.accesses, request_.launch);
+    const bool should_keep = !fault_ && has_split_arrival(*trace.accesses);
+    if (is_slow_ || (!logs.ran_short() && (keeps_barriers || !should_keep))) break;
+    keeps_barriers = keeps_barriers || should_keep;
   }
-  trace.accesses = memory_.access_log(sample);
   return true;
 }
 
 void ProbedLaunch::time_blocks(Trace& trace) {
-  const bool may_be_endless = memory_.ran_out_of_time();
-  if (!launch(may_be_endless ? ptx::Probes::Watch : ptx::Probes::Timeline, 0, request_.timeout_seconds,
-              trace))
+  if (!launch(is_slow_ ? ptx::Probes::Watch : ptx::Probes::Timeline, {request_.timeout_seconds}, trace))
     return;
   if (auto fault = memory_.fault()) {
     outcome_.findings.push_back(std::move(*fault));
   } else if (memory_.ran_out_of_time()) {
     outcome_.findings.push_back(timeout_finding(request_.timeout_seconds));
-  } else if (may_be_endless) {
+  } else if (is_slow_) {
     trace.findings.push_back(
         {.kind = FindingKind::Sampled,
          .severity = Severity::Note,
@@ -132,15 +146,12 @@ void ProbedLaunch::time_blocks(Trace& trace) {
 
 ProbedRuns ProbedLaunch::run(Trace& trace) {
   if (trace_blocks(trace)) {
-    std::optional<Finding> fault = memory_.fault();
-    if (!fault || fault->kind == FindingKind::Timeout)
-      fault = barriers_apart(*trace.accesses, request_.launch);
-    if (fault) {
-      outcome_.findings.push_back(std::move(*fault));
+    if (fault_) {
+      outcome_.findings.push_back(*fault_);
       // Full probes distort the times.
       trace.thread_log = memory_.thread_log(false);
     } else {
-      if (!memory_.ran_out_of_time()) output_digest_ = bound_.output_digest();
+      if (!is_slow_) output_digest_ = bound_.output_digest();
       time_blocks(trace);
     }
   }

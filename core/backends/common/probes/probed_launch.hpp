@@ -22,7 +22,8 @@ class ProbedLaunch {
 
  private:
   /// False if the device itself refused the launch or faulted.
-  bool launch(ptx::Probes probes, std::uint64_t highest_rank, double time_limit, Trace& trace);
+  bool launch(ptx::Probes probes, const ProbeMemory::Run& run, Trace& trace);
+  bool launch_fully_probed(bool keeps_barriers, Trace& trace);
   bool trace_blocks(Trace& trace);
   void time_blocks(Trace& trace);
 
@@ -33,6 +34,8 @@ class ProbedLaunch {
   const StageObserver& observe_;
   ProbeMemory memory_;
   std::unique_ptr<DeviceProgram> program_;
+  std::optional<Finding> fault_;
+  bool is_slow_ = false;  ///< It ran out of time under full probes.
   ProbedRuns times_;
   std::optional<std::size_t> output_digest_;
   LaunchOutcome outcome_;

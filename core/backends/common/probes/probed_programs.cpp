@@ -42,7 +42,13 @@ const std::shared_future<std::string>& ProbedPrograms::image(ptx::Probes probes)
   std::shared_future<std::string>& image = images_[probes];
   if (!image.valid()) {
     image = std::async(std::launch::async, [this, probes] {
-      return loader_.assemble(pass_->rewrite(probes, runtime_ptx_), key_.most_registers);
+      // A timeline is true only if as many blocks fit an SM as without probes. Registers are given out in
+      // eights, and 32 never limit.
+      const auto as_plain = static_cast<std::uint32_t>(
+          std::max<std::uint64_t>(8 * divide_rounding_up(key_.kernel.registers, 8), 32));
+      return loader_.assemble(pass_->rewrite(probes, runtime_ptx_), probes == ptx::Probes::Timeline
+                                                                        ? std::min(as_plain, 255U)
+                                                                        : key_.most_registers);
     });
   }
   return image;

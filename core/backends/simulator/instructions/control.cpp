@@ -71,8 +71,9 @@ void decode_barrier(Decoder& decoder) {
     decoder.require_one_of({"sync"});
     decoder.expect_operands(1);
     // Meeting is all that it does.
-    decoder.emit(Flow::Collective, {kZero, kZero, kZero, decoder.input(0, Type::B32)}).collective =
-        [](Modes, Exchange&) {};
+    Operation& meeting = decoder.emit(Flow::Collective, {kZero, kZero, kZero, decoder.input(0, Type::B32)});
+    meeting.collective = [](Modes, Exchange&) {};
+    meeting.needs_same_members = true;
     return;
   }
   if (decoder.take("cluster")) decoder.refuse();

@@ -74,7 +74,8 @@ struct Operation {
   Handler handler = nullptr;
   Flow flow = Flow::Next;
   bool guard_inverted = false;
-  bool aligned = false;  ///< A barrier that a whole warp must reach at one place.
+  bool aligned = false;             ///< A barrier that a whole warp must reach at one place.
+  bool needs_same_members = false;  ///< A lane that names other lanes is at another meeting.
   Modes modes;
   Slot guard = kUnguarded;
   std::array<Slot, 5> in{kZero, kZero, kZero, kZero, kZero};

@@ -133,12 +133,16 @@ bool Recorder::record(const Operation& operation, Context& context, Mask lanes) 
     event.detail = operation.flow == Flow::Switch
                        ? lanes_unlike_the_first(context.read(operation.in[0]), lanes)
                        : context.active;
-  } else if (site.kind == SiteKind::WarpBarrier) {
-    for_each_lane(event.lanes, [&](unsigned lane) {
-      event.detail |= static_cast<Mask>(context.read(operation.in[kMembers])[lane]);
-    });
   }
-  block_.events.push_back(event);
+  // Lanes that name different lanes at a warp barrier are at different barriers.
+  for (Mask rest = event.lanes; rest != 0 && has_room(0); rest &= ~event.lanes) {
+    if (site.kind == SiteKind::WarpBarrier) {
+      const Lanes& members = context.read(operation.in[kMembers]);
+      event.lanes = rest & ~lanes_unlike_the_first(members, rest);
+      event.detail = static_cast<Mask>(members[first_lane(rest)]);
+    }
+    block_.events.push_back(event);
+  }
   return false;
 }
 

@@ -210,7 +210,14 @@ bool Warp::complete_collective(const Operation& model) {
   }
   exchange_.lanes = 0;
   for_each_lane(arrived, [&](unsigned lane) {
-    if ((exchange_.in[kMembers][lane] & live_ & ~arrived) == 0) exchange_.lanes |= 1U << lane;
+    const Lanes& members = exchange_.in[kMembers];
+    Mask met = arrived;
+    if (model.needs_same_members) {
+      for_each_lane(arrived, [&](unsigned other) {
+        if (static_cast<Mask>(members[other] ^ members[lane]) != 0) met &= ~(1U << other);
+      });
+    }
+    if ((members[lane] & live_ & ~met) == 0) exchange_.lanes |= 1U << lane;
   });
   if (exchange_.lanes == 0) return false;
 
