@@ -79,6 +79,16 @@ std::string edited(std::string_view text, std::vector<TextEdit> edits) {
   return result.append(text.substr(position));
 }
 
+/// The assembler merges adjacent shared loads where it knows the array's address. In code that is linked, as
+/// probed code is, it knows only the alignment, and a tiled product would take a quarter longer.
+std::string aligned_for_wide_loads(std::string declaration, const Variable& variable) {
+  const std::string stated = fmt::format(".align {} ", variable.alignment);
+  const std::size_t at = declaration.find(stated);
+  return variable.alignment < 16 && at != std::string::npos
+             ? declaration.replace(at, stated.size(), ".align 16 ")
+             : declaration;
+}
+
 SourceFile probe_file(const char* name) {
   return {name, std::string(embedded_content(embedded_probes(), name))};
 }
@@ -107,14 +117,18 @@ std::string ProbePass::rewrite(Probes probes, std::string_view runtime_ptx) cons
   const ProbeRuntime runtime(runtime_ptx);
   std::vector<TextEdit> edits;
   std::string definitions;
-  // A function that is handed a pointer to the kernel's shared array must be able to name that array.
-  std::set<std::uint32_t> moved;
+  std::set<std::uint32_t> declarations;
   for (const RegionTable::Entry& entry : table_.variables()) {
-    const TextRange declaration = entry.variable->text;
-    if (probes != Probes::Full || declaration.begin < start || !moved.insert(declaration.begin).second)
-      continue;
-    definitions.append(text_, declaration.begin, declaration.end - declaration.begin).push_back('\n');
-    edits.push_back({declaration, ""});
+    const TextRange range = entry.variable->text;
+    if (entry.variable->space != Space::Shared || !declarations.insert(range.begin).second) continue;
+    const std::string declaration = text_.substr(range.begin, range.end - range.begin);
+    if (probes != Probes::Full) {
+      edits.push_back({range, aligned_for_wide_loads(declaration, *entry.variable)});
+    } else if (range.begin >= start) {
+      // A function that is handed a pointer to the kernel's shared array must be able to name that array.
+      definitions += declaration + "\n";
+      edits.push_back({range, ""});
+    }
   }
   definitions +=
       fmt::format(".visible .const .align 8 .b8 warpglass_settings[{}];\n", sizeof(probe::Settings));
