@@ -22,6 +22,7 @@ struct LaunchForm {
   ArgumentTexts arguments;
   double timeout_seconds = kDefaultTimeoutSeconds;
   TraceOptions tracing;
+  DeviceRuntimeOptions device_runtime;
 
   bool operator==(const LaunchForm&) const = default;
 };

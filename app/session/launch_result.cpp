@@ -40,6 +40,7 @@ LaunchRequest request_for(Backend& backend, Api api, const LaunchForm& form,
   LaunchRequest request = plan_launch(effective_file(form, *info), *info, api);
   request.timeout_seconds = form.timeout_seconds;
   request.tracing = form.tracing;
+  request.device_runtime = form.device_runtime;
   return request;
 }
 

@@ -21,6 +21,8 @@ inline constexpr std::uint64_t kMaxTraceWords = std::uint64_t{1} << 29U;
 struct TraceOptions {
   std::uint32_t budget = kDefaultTraceBudget;  ///< 0 turns tracing off.
   std::optional<Index3> focus_block;           ///< Traced first, and so always. By default, block 0.
+  /// The child grid that is traced before the others, as `path_to` gives it.
+  std::vector<std::uint32_t> focus_launch;
 
   bool operator==(const TraceOptions&) const = default;
 };
@@ -34,7 +36,8 @@ enum class SiteKind : std::uint8_t {
   Barrier,         ///< Of the whole block: `__syncthreads`.
   PartialBarrier,  ///< A numbered barrier for some of the block's warps, or an arrival that does not wait.
   WarpBarrier,     ///< `__syncwarp`
-  Fence            ///< `__threadfence` and its kin.
+  Fence,           ///< `__threadfence` and its kin.
+  Launch           ///< Of a child kernel.
 };
 
 constexpr bool is_access(SiteKind kind) {
@@ -114,7 +117,7 @@ struct TracedBlock {
   std::uint32_t first_event = 0;
   std::uint32_t event_count = 0;
   std::uint32_t cut_short = 0;  ///< 1 if the budget or a fault ended its events before the block ended.
-  std::uint32_t unused = 0;     ///< Blocks travel as their bytes, so none may be padding.
+  std::uint32_t grid = 0;       ///< In the log of a `LaunchTree`, the id of its launch.
 
   bool operator==(const TracedBlock&) const = default;
 };

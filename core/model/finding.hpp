@@ -25,13 +25,18 @@ enum class FindingKind : std::uint8_t {
   UnwrittenOutput,
   Uncoalesced,
   BankConflict,
-  Divergence
+  Divergence,
+  ChildLaunchFailed,
+  InvalidChildPointer,
+  InvalidFree,
+  HostFree  ///< What `DeviceRuntimeOptions::host_frees` came to.
 };
 enum class Severity : std::uint8_t { Error, Warning, Note };
 
 struct ThreadName {
   Index3 block;
   Index3 thread;
+  std::uint32_t launch = 0;  ///< The id of its grid in the launch tree.
 
   bool operator==(const ThreadName&) const = default;
 };
@@ -45,6 +50,8 @@ struct Finding {
   std::vector<ThreadName> threads;       ///< Those that the message names.
   std::optional<std::uint32_t> event;    ///< In the access log: the step that shows it.
   std::optional<std::uint32_t> address;  ///< In the access log: the element that it is about.
+  /// The node of the launch tree that it is about. If set, `event` and `address` are of the tree's log.
+  std::optional<std::uint32_t> launch;
 
   bool operator==(const Finding&) const = default;
 };

@@ -17,9 +17,10 @@ constexpr auto names(ArgumentKind /*tag*/) { return std::array{"value", "buffer"
 constexpr auto names(Fill /*tag*/) { return std::array{"random", "zeros", "ones", "iota", "given"}; }
 constexpr auto names(FindingKind /*tag*/) { return std::array{"invalid-launch", "timeout", "out-of-bounds", "misaligned", "divergent-barrier",
   "assertion-failed", "stack-overflow", "device-fault", "output-truncated", "sampled", "race", "uninitialized-read",
-  "unwritten-output", "uncoalesced", "bank-conflict", "divergence"}; }
+  "unwritten-output", "uncoalesced", "bank-conflict", "divergence", "child-launch-failed", "invalid-child-pointer",
+  "invalid-free", "host-free"}; }
 constexpr auto names(SiteKind /*tag*/) { return std::array{"line", "load", "store", "atomic", "branch", "barrier",
-  "partial-barrier", "warp-barrier", "fence"}; }
+  "partial-barrier", "warp-barrier", "fence", "launch"}; }
 constexpr auto names(Ordering /*tag*/) { return std::array{"plain", "volatile", "synchronizing", "speculative"}; }
 constexpr auto names(Severity /*tag*/) { return std::array{"error", "warning", "note"}; }
 constexpr auto names(Provenance /*tag*/) { return std::array{"measured", "simulated", "recorded", "modelled"}; }
@@ -73,6 +74,7 @@ void fields(Is<DeviceSpec> auto& value, const auto& field) {
 void fields(Is<ThreadName> auto& value, const auto& field) {
   field("block", value.block);
   field("thread", value.thread);
+  field("launch", value.launch);
 }
 
 void fields(Is<Finding> auto& value, const auto& field) {
@@ -84,6 +86,7 @@ void fields(Is<Finding> auto& value, const auto& field) {
   field("threads", value.threads);
   field("event", value.event);
   field("address", value.address);
+  field("launch", value.launch);
 }
 
 void fields(Is<BufferShape> auto& value, const auto& field) {
@@ -142,6 +145,13 @@ void fields(Is<LaunchConfig> auto& value, const auto& field) {
 void fields(Is<TraceOptions> auto& value, const auto& field) {
   field("budget", value.budget);
   field("focus_block", value.focus_block);
+  field("focus_launch", value.focus_launch);
+}
+
+void fields(Is<DeviceRuntimeOptions> auto& value, const auto& field) {
+  field("pending_limit", value.pending_limit);
+  field("heap_bytes", value.heap_bytes);
+  field("host_frees", value.host_frees);
 }
 
 void fields(Is<LaunchRequest> auto& value, const auto& field) {
@@ -152,6 +162,7 @@ void fields(Is<LaunchRequest> auto& value, const auto& field) {
   field("records_threads", value.records_threads);
   field("timeout_seconds", value.timeout_seconds);
   field("tracing", value.tracing);
+  field("device_runtime", value.device_runtime);
 }
 
 void fields(Is<ProbedRuns> auto& value, const auto& field) {
@@ -252,6 +263,24 @@ void fields(Is<AccessLog> auto& value, const auto& field) {
   field("untraced", value.untraced);
 }
 
+void fields(Is<ParameterPlace> auto& value, const auto& field) {
+  field("offset", value.offset);
+  field("bytes", value.bytes);
+}
+
+void fields(Is<TreeKernel> auto& value, const auto& field) {
+  field("name", value.name);
+  field("parameters", value.parameters);
+}
+
+void fields(Is<LaunchTree> auto& value, const auto& field) {
+  field("has_times", value.has_times);
+  field("clock_step_ns", value.clock_step_ns);
+  field("uses_events", value.uses_events);
+  field("kernels", value.kernels);
+  field("accesses", value.accesses);
+}
+
 void fields(Is<Trace> auto& value, const auto& field) {
   field("provenance", value.provenance);
   field("device", value.device);
@@ -260,6 +289,7 @@ void fields(Is<Trace> auto& value, const auto& field) {
   field("resources", value.resources);
   field("buffers", value.buffers);
   field("thread_log", value.thread_log);
+  field("tree", value.tree);
   field("accesses", value.accesses);
   field("findings", value.findings);
   field("printed", value.printed);

@@ -6,7 +6,7 @@
 #include "core/model/access_log.hpp"
 #include "core/model/argument.hpp"
 #include "core/model/device_spec.hpp"
-#include "core/model/launch_config.hpp"
+#include "core/model/launch_tree.hpp"
 
 namespace warpglass {
 
@@ -50,6 +50,7 @@ struct LaunchRequest {
   double timeout_seconds = kDefaultTimeoutSeconds;
   /// Has no effect on a kernel that records its threads, or on an OpenCL device.
   TraceOptions tracing;
+  DeviceRuntimeOptions device_runtime;
 
   bool operator==(const LaunchRequest&) const = default;
 };

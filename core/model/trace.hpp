@@ -76,6 +76,9 @@ struct Trace {
   std::optional<ThreadLog> thread_log;
   /// Also after an error that the device survived, and then `buffers` and `thread_log` are of that run too.
   std::optional<AccessLog> accesses;
+  /// If the kernel can launch kernels; on a GPU, only under probes. The two logs above are of the host's
+  /// grid.
+  std::optional<LaunchTree> tree;
   std::vector<Finding> findings;  ///< What the device found. The analyses find more.
   std::vector<PrintedText> printed;
 

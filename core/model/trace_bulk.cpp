@@ -26,15 +26,21 @@ constexpr auto kTraceArrays = [](auto& trace, const auto& visit) {
     visit("thread_log.blocks", trace.thread_log->blocks, kMaxLoggedBlocks);
     visit("thread_log.threads", trace.thread_log->threads, kMaxLoggedThreads);
   }
-  if (trace.accesses) {
-    visit("accesses.blocks", trace.accesses->blocks, kMaxTraceBudget);
-    visit("accesses.events", trace.accesses->events, kMaxTraceBudget);
-    visit("accesses.words", trace.accesses->words, kMaxTraceWords);
-  }
+  const auto visit_log = [&](const std::string& name, auto& log) {
+    visit(name + ".blocks", log.blocks, kMaxTraceBudget);
+    visit(name + ".events", log.events, 2 * kMaxTraceBudget);
+    visit(name + ".words", log.words, 2 * kMaxTraceWords);
+  };
+  if (trace.accesses) visit_log("accesses", *trace.accesses);
+  if (!trace.tree) return;
+  visit("tree.launches", trace.tree->launches, kMaxTreeLaunches + 1);
+  visit("tree.blocks", trace.tree->blocks, kMaxChildBlocks);
+  visit("tree.seats", trace.tree->seats, kMaxChildThreads);
+  if (trace.tree->accesses) visit_log("tree.accesses", *trace.tree->accesses);
 };
 
 static_assert(sizeof(BlockRecord) == 32 && sizeof(ThreadRecord) == 24 && sizeof(TracedBlock) == 24 &&
-                  sizeof(WarpEvent) == 24,
+                  sizeof(WarpEvent) == 24 && sizeof(GridLaunch) == 216 && sizeof(ChildSeat) == 8,
               "Recordings hold these as their bytes.");
 
 void write_arrays(ByteSink& sink, const auto& value, const auto& arrays) {

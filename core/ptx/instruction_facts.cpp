@@ -75,6 +75,25 @@ const Operand* callee_of(const Instruction& instruction) {
   return callee != instruction.operands.end() ? &*callee : nullptr;
 }
 
+std::size_t start_of_call(const Function& function, std::size_t call) {
+  const std::vector<Instruction>& code = function.instructions;
+  std::size_t start = call;
+  for (std::size_t i = call; i-- > 0 && code[i].scope == code[call].scope && code[i].scope != 0;) {
+    if (code[i].opcode == "st" && stated_space(code[i]) == Space::Param) start = i;
+  }
+  return start;
+}
+
+const Operand* first_argument_of(const Function& function, std::size_t call) {
+  const std::vector<Instruction>& code = function.instructions;
+  const std::vector<Operand>& arguments = code[call].operands.back().items;
+  for (std::size_t i = start_of_call(function, call); i < call && !arguments.empty(); ++i) {
+    const Operand* address = address_operand(code[i]);
+    if (address != nullptr && address->name == arguments.front().name) return &code[i].operands.back();
+  }
+  return nullptr;
+}
+
 std::string operand_text(const Operand& operand) {
   const auto number = static_cast<std::int64_t>(operand.bits);
   switch (operand.kind) {

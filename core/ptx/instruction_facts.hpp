@@ -24,6 +24,11 @@ std::span<const Operand> sources_of(const Instruction& instruction);
 /// The function or register that a `call` names; null for any other instruction.
 const Operand* callee_of(const Instruction& instruction);
 
+/// The first store of an argument for the `call` at that place. No probe may come between the two.
+std::size_t start_of_call(const Function& function, std::size_t call);
+/// What is stored as that call's first argument, or null.
+const Operand* first_argument_of(const Function& function, std::size_t call);
+
 /// Calls `visit(name)` for each name within the operand.
 void for_each_name(const Operand& operand, const auto& visit) {
   if (operand.kind == Operand::Kind::Name) visit(operand.name);

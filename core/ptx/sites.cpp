@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "core/ptx/control_flow.hpp"
+#include "core/ptx/device_runtime.hpp"
 #include "core/ptx/instruction_facts.hpp"
 #include "core/ptx/speculative_loads.hpp"
 #include "core/ptx/synchronizing_loads.hpp"
@@ -96,6 +97,10 @@ std::vector<std::optional<Site>> sites_in(const Module& module, const Function& 
     std::set<std::uint32_t> shown{0};
     for (std::size_t i = begin; i < end; ++i) {
       sites[i] = site_of(code[i]);
+      if (const Operand* callee = callee_of(code[i]); callee != nullptr && callee->name == kLaunchDevice)
+        sites[start_of_call(function, i)] = Site{.kind = SiteKind::Launch};
+    }
+    for (std::size_t i = begin; i < end; ++i) {
       if (sites[i]) shown.insert(main_line(module, code[i]));
     }
     // No probe may come between a call and the stores of its arguments, so the first store shows the call's

@@ -3,9 +3,11 @@
 #include <nvJitLink.h>
 
 #include <array>
+#include <filesystem>
 
 #include "core/model/error.hpp"
 #include "core/model/text.hpp"
+#include "core/source/nvrtc.hpp"
 
 namespace warpglass {
 namespace {
@@ -23,6 +25,17 @@ SharedLibrary open_jit_link(int cuda_major) {
 Assembler::Assembler(int cuda_major)
     : library_(open_jit_link(cuda_major)), suffix_(fmt::format("_{}_0", cuda_major)) {}
 
+std::string Assembler::device_runtime_file() const {
+  std::error_code absent;
+  const std::filesystem::path folder =
+      std::filesystem::canonical(library_.file_of(("__nvJitLinkCreate" + suffix_).c_str()), absent)
+          .parent_path();
+  const std::filesystem::path file = folder / "libcudadevrt.a";
+  if (std::filesystem::exists(file, absent)) return file.string();
+  throw Error("A kernel that launches kernels needs libcudadevrt.a, which is not in {}. ./run installs it.",
+              folder.string());
+}
+
 std::string Assembler::assemble(const std::string& ptx, ComputeCapability target,
                                 std::uint32_t most_registers) const {
 #define WARPGLASS_JIT_LINK(name) library_.function<decltype(name)>(("__" #name + suffix_).c_str())
@@ -30,7 +43,8 @@ std::string Assembler::assemble(const std::string& ptx, ComputeCapability target
   const std::string registers = fmt::format("-maxrregcount={}", most_registers);
   std::array options{architecture.c_str(), registers.c_str()};
   nvJitLinkHandle linker = nullptr;
-  nvJitLinkResult result = WARPGLASS_JIT_LINK(nvJitLinkCreate)(&linker, options.size(), options.data());
+  nvJitLinkResult result =
+      WARPGLASS_JIT_LINK(nvJitLinkCreate)(&linker, most_registers != 0 ? 2 : 1, options.data());
   if (linker == nullptr) throw Error("nvJitLink could not start (error {}).", fmt::underlying(result));
   const std::unique_ptr<nvJitLinkHandle, decltype(&nvJitLinkDestroy)> owner(
       &linker, WARPGLASS_JIT_LINK(nvJitLinkDestroy));
@@ -44,6 +58,9 @@ std::string Assembler::assemble(const std::string& ptx, ComputeCapability target
   if (result == NVJITLINK_SUCCESS)
     result = WARPGLASS_JIT_LINK(nvJitLinkAddData)(linker, NVJITLINK_INPUT_PTX, ptx.c_str(), ptx.size() + 1,
                                                   "kernel");
+  if (result == NVJITLINK_SUCCESS && uses_device_runtime(ptx))
+    result =
+        WARPGLASS_JIT_LINK(nvJitLinkAddFile)(linker, NVJITLINK_INPUT_LIBRARY, device_runtime_file().c_str());
   if (result == NVJITLINK_SUCCESS) result = WARPGLASS_JIT_LINK(nvJitLinkComplete)(linker);
   if (result != NVJITLINK_SUCCESS) {
     std::string log = fetch_from_linker(WARPGLASS_JIT_LINK(nvJitLinkGetErrorLogSize),

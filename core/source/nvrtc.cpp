@@ -13,6 +13,8 @@
 namespace warpglass {
 namespace {
 
+constexpr const char* kRelocatable = "--relocatable-device-code=true";
+
 SharedLibrary open_nvrtc() {
   // 12 first: 13 cannot compile for Pascal.
   constexpr std::array kNames{"libnvrtc.so.12", "libnvrtc.so.13", "/usr/local/cuda/lib64/libnvrtc.so.12",
@@ -132,24 +134,43 @@ std::string Nvrtc::architecture_option(ComputeCapability target) const {
 
 CompiledCuda Nvrtc::compile(const ProgramSource& source, std::span<const std::string> kernels,
                             ComputeCapability target, std::span<const std::string> options) const {
-  return compile_with(source, kernels, architecture_option(target), options);
+  return compile_linkable_if_needed(source, kernels, architecture_option(target), options);
 }
 
 CompiledCuda Nvrtc::compile_to_ptx(const ProgramSource& source, std::span<const std::string> kernels,
                                    ComputeCapability target, std::span<const std::string> options) const {
-  return compile_with(source, kernels,
-                      fmt::format("--gpu-architecture=compute_{}{}", target.major, target.minor), options);
+  return compile_linkable_if_needed(
+      source, kernels, fmt::format("--gpu-architecture=compute_{}{}", target.major, target.minor), options);
 }
 
 std::string Nvrtc::relocatable_ptx(const ProgramSource& source, ComputeCapability target) const {
   std::string architecture = architecture_option(target);
   architecture = "--gpu-architecture=compute" + architecture.substr(architecture.rfind('_'));
-  return compile_with(source, {}, architecture, std::array{std::string("--relocatable-device-code=true")})
-      .ptx;
+  return compile_with(source, {}, architecture, std::array{std::string(kRelocatable)}).ptx;
 }
 
 int Nvrtc::major_version() const {
   return version_of(functions_->library).first;
+}
+
+/// Relocatable code can be slower, so only what the compiler refuses otherwise gets it.
+CompiledCuda Nvrtc::compile_linkable_if_needed(const ProgramSource& source,
+                                               std::span<const std::string> kernels,
+                                               const std::string& architecture,
+                                               std::span<const std::string> options) const {
+  try {
+    return compile_with(source, kernels, architecture, options);
+  } catch (const Error& problem) {
+    const std::string_view log = problem.what();
+    // The device runtime's names are declared only for relocatable code.
+    const auto says = [&](std::string_view words) { return log.find(words) != std::string_view::npos; };
+    if (!says("separate compilation") && !says("device-side kernel launch") && !says("identifier \"cuda") &&
+        !uses_device_runtime(log))
+      throw;
+  }
+  std::vector<std::string> linkable(options.begin(), options.end());
+  linkable.emplace_back(kRelocatable);
+  return compile_with(source, kernels, architecture, linkable);
 }
 
 CompiledCuda Nvrtc::compile_with(const ProgramSource& source, std::span<const std::string> kernels,

@@ -19,6 +19,12 @@ struct CompiledCuda {
   std::vector<std::string> symbols;          ///< The mangled name of each kernel asked for.
 };
 
+/// Whether PTX launches kernels, or calls `cudaMalloc` or the like. Its image must then be linked before it
+/// loads.
+inline bool uses_device_runtime(std::string_view ptx) {
+  return ptx.find("__cudaCDP2") != std::string_view::npos;
+}
+
 /// NVIDIA's run-time compiler, version 12 or 13. It needs no GPU.
 class Nvrtc {
  public:
@@ -42,6 +48,9 @@ class Nvrtc {
   int major_version() const;
 
  private:
+  CompiledCuda compile_linkable_if_needed(const ProgramSource& source, std::span<const std::string> kernels,
+                                          const std::string& architecture,
+                                          std::span<const std::string> options) const;
   CompiledCuda compile_with(const ProgramSource& source, std::span<const std::string> kernels,
                             const std::string& architecture,
                             std::span<const std::string> extra_options) const;

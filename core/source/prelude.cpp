@@ -87,6 +87,8 @@ constexpr auto kPreludeMacros = std::to_array<Definition>({
     {"CUDA_VERSION", "(__CUDACC_VER_MAJOR__ * 1000 + __CUDACC_VER_MINOR__ * 10)"},
     {"CUDART_VERSION", "(__CUDACC_VER_MAJOR__ * 1000 + __CUDACC_VER_MINOR__ * 10)"},
     {"NULL", "nullptr"},
+    // NVRTC declares the form that takes any type of pointer, but does not define it.
+    {"cudaMalloc(pointer, bytes)", "cudaMalloc((void**)(pointer), bytes)"},
 });
 
 /// A header, and the words that show a need for it: a dropped include, such as PyTorch's, may have brought

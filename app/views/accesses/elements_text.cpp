@@ -121,6 +121,7 @@ std::string_view control_deed(const Site& site, const WarpEvent& event) {
     case SiteKind::Barrier: return "reaches the block's barrier";
     case SiteKind::PartialBarrier: return "reaches a numbered barrier";
     case SiteKind::WarpBarrier: return "waits for its own lanes";
+    case SiteKind::Launch: return "launches a kernel";
     case SiteKind::Fence: return "passes a memory fence";
     default: return "computes";
   }

@@ -48,6 +48,7 @@ struct LaunchControl {
   double timeout_seconds = kDefaultTimeoutSeconds;
   std::uint64_t block_stride = 1;
   std::optional<TraceOptions> tracing;
+  DeviceRuntimeOptions device_runtime;
   std::uint32_t stack_bytes = 0;  ///< For a GPU: each thread's, or 0 for the usual.
 };
 
@@ -56,6 +57,7 @@ struct LaunchOutcome {
   std::vector<Finding> findings;
   std::vector<PrintedText> printed;
   std::optional<AccessLog> accesses;
+  std::optional<LaunchTree> tree;
 };
 
 /// A compiled kernel, as the probe pass takes it.

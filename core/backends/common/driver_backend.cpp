@@ -59,6 +59,7 @@ bool take_outcome(Trace& trace, LaunchOutcome outcome, std::uint64_t block_strid
   std::ranges::move(outcome.findings, std::back_inserter(trace.findings));
   trace.printed = std::move(outcome.printed);
   if (block_stride > 1) trace.findings.push_back(sampling_finding(trace.request.launch, block_stride));
+  if (outcome.tree) trace.tree = std::move(outcome.tree);
   if (outcome.accesses && !outcome.accesses->blocks.empty()) {
     trace.accesses = std::move(outcome.accesses);
   } else if (first_error(trace) != nullptr) {
@@ -139,7 +140,8 @@ void DriverBackend::execute(Trace& trace, const LaunchRequest& request, const St
   const LaunchControl control{
       .timeout_seconds = request.timeout_seconds,
       .block_stride = simulated ? logged_block_stride(request.launch) : 1,
-      .tracing = is_traced(request) && !probes ? std::optional(request.tracing) : std::nullopt};
+      .tracing = is_traced(request) && !probes ? std::optional(request.tracing) : std::nullopt,
+      .device_runtime = request.device_runtime};
   observe(Stage::Running);
   LaunchOutcome outcome = program.launch(request.kernel, request.launch, arguments, control);
   observe(Stage::Collecting);

@@ -242,8 +242,9 @@ class CudaDriver final : public Driver, private PtxLoader {
 
   std::unique_ptr<DeviceProgram> compile(const ProgramSource& source,
                                          std::span<const std::string> kernels) override {
-    return std::make_unique<CudaProgram>(cuda_, compiler_.compile(source, kernels), kernels,
-                                         source.main.name);
+    CompiledCuda compiled = compiler_.compile(source, kernels);
+    if (uses_device_runtime(compiled.ptx)) compiled.image = linked(compiled.ptx);
+    return std::make_unique<CudaProgram>(cuda_, compiled, kernels, source.main.name);
   }
 
   std::unique_ptr<DeviceBuffer> allocate(std::uint64_t bytes, const std::string& /*name*/) override {
@@ -253,8 +254,15 @@ class CudaDriver final : public Driver, private PtxLoader {
   PtxLoader* ptx_loader() override { return this; }
 
  private:
+  /// The latest is kept, since a user's program is loaded afresh for each launch.
+  const std::string& linked(const std::string& ptx) {
+    if (!assembler_) assembler_.emplace(compiler_.cuda_major());
+    if (ptx != last_linked_.first) last_linked_ = {ptx, assemble(ptx, 0)};
+    return last_linked_.second;
+  }
+
   std::string relocatable_ptx(const ProgramSource& source) override {
-    assembler_.emplace(compiler_.cuda_major());
+    if (!assembler_) assembler_.emplace(compiler_.cuda_major());
     return compiler_.relocatable_ptx(source);
   }
   std::string assemble(const std::string& ptx, std::uint32_t most_registers) const override {
@@ -268,7 +276,8 @@ class CudaDriver final : public Driver, private PtxLoader {
   CudaApi cuda_;
   DeviceSpec spec_;
   KernelCompiler compiler_;
-  std::optional<Assembler> assembler_;  ///< Loaded only once something is probed.
+  std::optional<Assembler> assembler_;  ///< Loaded only once something is probed or linked.
+  std::pair<std::string, std::string> last_linked_;
   CUdevice device_ = 0;
 };
 

@@ -116,21 +116,13 @@ class FunctionProber {
     out.call("mark", {{"%wg_slot"}, {number_text(number)}, {"%wg_lanes"}, {number_text(detail)}, {value}});
   }
 
-  /// Nothing may come between a call and the stores of its arguments, so the probe goes before those.
   void stop_before_assertion(std::size_t call, const std::string& line) {
-    const std::vector<Instruction>& code = function_.instructions;
-    const std::vector<Operand>& arguments = code[call].operands.back().items;
-    std::size_t first = call;
-    std::string text = "0";
-    for (std::size_t i = call; i-- > 0 && code[i].scope == code[call].scope && code[i].scope != 0;) {
-      if (code[i].opcode != "st") continue;
-      first = i;
-      if (!arguments.empty() && address_operand(code[i])->name == arguments.front().name)
-        text = operand_text(code[i].operands.back());
-    }
+    const Operand* text = first_argument_of(function_, call);
     ProbeText out;
-    out.call("stop", {{number_text(probe::FaultKind::Assertion)}, {line}, {text, 64}});
-    insert_before(code[first], out.text());
+    out.call("stop", {{number_text(probe::FaultKind::Assertion)},
+                      {line},
+                      {text != nullptr ? operand_text(*text) : "0", 64}});
+    insert_before(function_.instructions[start_of_call(function_, call)], out.text());
   }
 
   void watch(std::size_t index) {

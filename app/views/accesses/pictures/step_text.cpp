@@ -15,6 +15,7 @@ std::string_view step_noun(SiteKind kind) {
     case SiteKind::Barrier:
     case SiteKind::PartialBarrier: return "the barrier";
     case SiteKind::WarpBarrier: return "the warp barrier";
+    case SiteKind::Launch: return "the launch";
     case SiteKind::Fence: break;
   }
   return "the fence";
