@@ -22,6 +22,7 @@ struct View {
   Lab lab = Lab::Threads;
   PictureKind picture = PictureKind::Grid;
   AccessTab tab = AccessTab::Elements;
+  TreeTab tree_tab = TreeTab::Tree;
   ThreadStyle style;
 };
 
@@ -31,10 +32,15 @@ View parse_view(const RenderOptions& options) {
   views.insert(views.end(), {{"editor"}, {"ptx"}, {"occupancy"}, {"devices"}});
   const std::size_t first_tab = views.size();
   std::ranges::copy(access_tab_options(), std::back_inserter(views));
+  const std::size_t first_tree_tab = views.size();
+  std::ranges::copy(tree_tab_options(), std::back_inserter(views));
   const std::size_t position = position_of(options.view, views, "--view");
   View view;
   if (position < pictures) {
     view.picture = static_cast<PictureKind>(position);
+  } else if (position >= first_tree_tab) {
+    view.lab = Lab::Tree;
+    view.tree_tab = static_cast<TreeTab>(position - first_tree_tab);
   } else if (position >= first_tab) {
     view.lab = Lab::Accesses;
     view.tab = static_cast<AccessTab>(position - first_tab);
@@ -141,6 +147,7 @@ ExitStatus render_command(const RenderOptions& options, bool json) {
   if (options.view == "ptx") workbench.editor().show(EditorLab::Side::Ptx);
   workbench.open(view.lab);
   workbench.accesses().show(view.tab);
+  workbench.tree().show(view.tree_tab);
   if (shown) step_for_render(workbench.accesses(), *shown, options);
   workbench.threads().show(view.picture);
   workbench.threads().style() = view.style;

@@ -12,8 +12,9 @@ namespace {
 /// Most launches end sooner, and saying "Running" for those would only flicker.
 constexpr double kShowRunningAfterMs = 300;
 /// In the order of `Lab`, and of the keys Ctrl+1 and on.
-constexpr std::array kLabNames{"Threads", "Editor", "Occupancy", "Devices", "Accesses"};
-constexpr std::array kRailOrder{Lab::Threads, Lab::Accesses, Lab::Editor, Lab::Occupancy, Lab::Devices};
+constexpr std::array kLabNames{"Threads", "Editor", "Occupancy", "Devices", "Accesses", "Launch tree"};
+constexpr std::array kRailOrder{Lab::Threads, Lab::Accesses,  Lab::Tree,
+                                Lab::Editor,  Lab::Occupancy, Lab::Devices};
 
 Lab first_lab_for(const LaunchForm& form) {
   if (form.gallery != nullptr || (form.recording && form.recording->accesses)) return Lab::Accesses;
@@ -67,7 +68,7 @@ void Workbench::draw_top_bar(Rect bar) {
 
   const std::optional<ShownLaunch>& shown = session_.shown();
   if (lab_ == Lab::Occupancy) provenance_badge(ui_, row, Provenance::Modelled);
-  if (lab_ == Lab::Threads || lab_ == Lab::Editor || lab_ == Lab::Accesses) {
+  if (lab_ != Lab::Occupancy && lab_ != Lab::Devices) {
     draw_provenance(row);
     if (!session_.form().recording) {
       const auto picked = device_menu(ui_, "device", row.cut_right(ui_.em(16), ui_.em(0.6F)),
@@ -95,7 +96,7 @@ void Workbench::draw_rail(Rect rail) {
     const auto i = static_cast<std::size_t>(lab);
     const Rect box = rail.cut_top(ui_.em(1.75F), ui_.em(0.2F));
     const bool by_key = ImGui::IsKeyChordPressed(int{ImGuiMod_Ctrl} | (ImGuiKey_1 + static_cast<int>(i)));
-    if (hit_area(ui_, "lab." + lowercase(kLabNames.at(i)), box) || by_key) {
+    if (hit_area(ui_, lab == Lab::Tree ? "lab.tree" : "lab." + lowercase(kLabNames.at(i)), box) || by_key) {
       lab_ = lab;
       if (lab == Lab::Accesses) prepare_for_accesses(session_);
     }
@@ -127,6 +128,7 @@ void Workbench::draw_lab(Rect area) {
       accesses_.draw(ui_, session_, area);
       if (accesses_.wants_editor()) lab_ = Lab::Editor;
       break;
+    case Lab::Tree: tree_.draw(ui_, session_, area); break;
     case Lab::Occupancy: occupancy_.draw(ui_, session_, area); break;
     case Lab::Devices: devices_.draw(ui_, session_, area); break;
   }

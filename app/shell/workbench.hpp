@@ -6,10 +6,11 @@
 #include "app/views/occupancy/occupancy_lab.hpp"
 #include "app/views/recording_files.hpp"
 #include "app/views/threads/threads_lab.hpp"
+#include "app/views/tree/tree_lab.hpp"
 
 namespace warpglass {
 
-enum class Lab : std::uint8_t { Threads, Editor, Occupancy, Devices, Accesses };
+enum class Lab : std::uint8_t { Threads, Editor, Occupancy, Devices, Accesses, Tree };
 
 /// Everything inside the window: the top bar, the rail of labs, and the open lab.
 class Workbench {
@@ -29,6 +30,7 @@ class Workbench {
   EditorLab& editor() { return editor_; }
   ThreadsLab& threads() { return threads_; }
   AccessesLab& accesses() { return accesses_; }
+  TreeLab& tree() { return tree_; }
   OccupancyLab& occupancy() { return occupancy_; }
   DevicesPage& devices() { return devices_; }
   const Ui& ui() const { return ui_; }
@@ -46,6 +48,7 @@ class Workbench {
   EditorLab editor_{document_};
   ThreadsLab threads_;
   AccessesLab accesses_;
+  TreeLab tree_;
   OccupancyLab occupancy_;
   DevicesPage devices_;
   RecordingFiles recordings_{session_};

@@ -1,0 +1,17 @@
+#pragma once
+
+#include "app/session/session.hpp"
+#include "app/views/tree/tree_cursor.hpp"
+#include "app/widgets/panels.hpp"
+
+namespace warpglass {
+
+/// The pictures that only the examples have: their data, and the same work done three ways.
+class SidePictures {
+ public:
+  static bool has_data(const Session& session, const LaunchResult& result);
+  void draw_data(Ui& ui, const Session& session, const LaunchResult& result, TreeCursor& cursor, Rect box);
+  Explanation draw_three_ways(Ui& ui, Session& session, Rect box);
+};
+
+}  // namespace warpglass
