@@ -3,6 +3,7 @@
 #include <cmath>
 
 #include "core/analysis/diagnoses/diagnoses.hpp"
+#include "core/analysis/grid_trace.hpp"
 #include "core/examples/vector_product.hpp"
 #include "core/model/error.hpp"
 #include "core/model/launch_check.hpp"
@@ -44,9 +45,7 @@ LaunchRequest request_for(Backend& backend, Api api, const LaunchForm& form,
   return request;
 }
 
-}  // namespace
-
-LaunchResult analyse(Trace trace) {
+LaunchResult without_findings(Trace trace) {
   LaunchResult result;
   if (trace.thread_log) result.timeline = build_timeline(*trace.thread_log);
   if (trace.accesses) {
@@ -54,10 +53,24 @@ LaunchResult analyse(Trace trace) {
     result.worst = find_worst_requests(*trace.accesses, result.counts);
     result.long_blocks = index_long_blocks(*trace.accesses, warps_per_block(trace.request.launch.block));
   }
-  result.findings = diagnose(trace, result.counts);
+
   for (const Buffer& buffer : trace.buffers) result.ranges.push_back(range_of(buffer));
   result.printed_lines = lines_of(trace.printed);
   result.trace = std::move(trace);
+  return result;
+}
+
+}  // namespace
+
+LaunchResult analyse(Trace trace) {
+  LaunchResult result = without_findings(std::move(trace));
+  result.findings = diagnose(result.trace, result.counts);
+  return result;
+}
+
+LaunchResult analyse_grid(const LaunchResult& whole, std::uint32_t id) {
+  LaunchResult result = without_findings(trace_of_grid(whole.trace, id));
+  result.findings = findings_of_grid(whole.findings, whole.trace, id);
   return result;
 }
 

@@ -29,6 +29,8 @@ struct LaunchResult {
 };
 
 LaunchResult analyse(Trace trace);
+/// One grid of a launch tree, as `trace_of_grid` gives it, with the whole's findings about that grid.
+LaunchResult analyse_grid(const LaunchResult& whole, std::uint32_t id);
 /// Also compares the output with the CPU's, if the recording is of an example.
 LaunchResult analyse_recording(Trace trace);
 

@@ -4,6 +4,7 @@
 #include "core/backends/common/device_log.hpp"
 #include "core/backends/common/probes/probed_launch.hpp"
 #include "core/model/launch_check.hpp"
+#include "core/model/simulated_log.hpp"
 #include "core/model/text.hpp"
 #include "core/system/stopwatch.hpp"
 
@@ -11,22 +12,6 @@ namespace warpglass {
 namespace {
 
 constexpr std::size_t kCachedPrograms = 8;
-
-/// The simulator seats threads and starts blocks in order, so its log needs no records from the kernel.
-ThreadLog simulated_log(const LaunchConfig& launch, std::uint64_t stride) {
-  ThreadLog log{.has_warps = true, .block_stride = stride};
-  const std::vector<ThreadRecord> seats = seated_threads(launch.block);
-  log.threads.reserve(divide_rounding_up(volume(launch.grid), stride) * seats.size());
-  for (std::uint64_t block = 0; block < volume(launch.grid); block += stride) {
-    log.blocks.push_back({.index = index_at(block, launch.grid),
-                          .start_order = static_cast<std::uint32_t>(log.blocks.size())});
-    for (std::uint64_t id = block * seats.size(); ThreadRecord seat : seats) {
-      seat.global_id = id++;
-      log.threads.push_back(seat);
-    }
-  }
-  return log;
-}
 
 Finding sampling_finding(const LaunchConfig& launch, std::uint64_t stride) {
   return {.kind = FindingKind::Sampled,
