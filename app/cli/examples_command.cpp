@@ -21,12 +21,18 @@ Json example_json(const GalleryExample& example) {
           {"source", gallery_source(example).main.text}};
 }
 
+std::vector<GalleryExample> listed_examples() {
+  std::vector<GalleryExample> all(gallery().begin(), gallery().end());
+  for (const TreeExample& example : tree_examples()) all.push_back(example.gallery);
+  return all;
+}
+
 void print_examples() {
   constexpr std::string_view kRow = "  {:<26}{:<8}{}\n";
   fmt::print("Threads, in CUDA and OpenCL\n");
   for (const Example& example : examples())
     fmt::print(kRow, example.name, role_name(ExampleRole::Sound), example.lesson);
-  for (std::string_view family; const GalleryExample& example : gallery()) {
+  for (std::string_view family; const GalleryExample& example : listed_examples()) {
     if (std::exchange(family, example.family) != example.family) fmt::print("{}\n", family);
     fmt::print(kRow, example.name, role_name(example.role), example.lesson);
   }
@@ -42,7 +48,7 @@ ExitStatus examples_command(bool json) {
   Json report = json_report();
   for (const Example& example : examples())
     report["thread_examples"].push_back({{"name", example.name}, {"lesson", example.lesson}});
-  for (const GalleryExample& example : gallery()) report["examples"].push_back(example_json(example));
+  for (const GalleryExample& example : listed_examples()) report["examples"].push_back(example_json(example));
   print_json(report);
   return ExitStatus::Fine;
 }

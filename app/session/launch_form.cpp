@@ -1,5 +1,7 @@
 #include "app/session/launch_form.hpp"
 
+#include <charconv>
+
 #include "core/analysis/coverage.hpp"
 #include "core/examples/vector_product.hpp"
 #include "core/model/error.hpp"
@@ -12,6 +14,7 @@ LaunchForm default_form(const Example& example) {
 }
 
 LaunchForm gallery_form(const GalleryExample& example) {
+  const TreeExample* tree = find_tree_example(example.name);
   return {.file = FileLaunch{.source = gallery_source(example),
                              .kernel = std::string(example.kernel),
                              .grid = example.launch.grid,
@@ -20,7 +23,8 @@ LaunchForm gallery_form(const GalleryExample& example) {
                              .arguments = example.arguments,
                              .forgiving = true},
           .gallery = &example,
-          .launch = example.launch};
+          .launch = example.launch,
+          .device_runtime = tree != nullptr ? tree->device_runtime : DeviceRuntimeOptions{}};
 }
 
 LaunchForm recording_form(const std::filesystem::path& path) {
@@ -72,6 +76,26 @@ void stop_following_data(LaunchForm& form, const LaunchConfig& launch) {
   form.grid_follows_data = false;
   form.launch.grid = launch.grid;
   if (form.file) form.file->grid = launch.grid;
+}
+
+int slider_value(const LaunchForm& form, const TreeSlider& slider) {
+  std::int64_t value = slider.least;
+  if (slider.target == SliderTarget::PendingLimit) {
+    value = form.device_runtime.pending_limit;
+  } else if (form.file && form.file->arguments.contains(slider.argument)) {
+    const std::string& text = form.file->arguments.find(slider.argument)->second;
+    std::from_chars(text.data(), text.data() + text.size(), value);
+  }
+  return static_cast<int>(std::clamp<std::int64_t>(value, slider.least, slider.most));
+}
+
+void set_slider(LaunchForm& form, const TreeSlider& slider, int value) {
+  value = std::clamp(value, slider.least, slider.most);
+  if (slider.target == SliderTarget::PendingLimit) {
+    form.device_runtime.pending_limit = static_cast<std::uint32_t>(value);
+  } else if (form.file) {
+    form.file->arguments[std::string(slider.argument)] = std::to_string(value);
+  }
 }
 
 LaunchRequest make_request(const LaunchForm& form, Api api) {

@@ -2,7 +2,7 @@
 
 #include <memory>
 
-#include "core/examples/gallery.hpp"
+#include "core/examples/tree_examples.hpp"
 #include "core/launch/file_launch.hpp"
 
 namespace warpglass {
@@ -41,6 +41,10 @@ FileLaunch effective_file(const LaunchForm& form, const KernelInfo& info);
 void set_launch(LaunchForm& form, const LaunchConfig& before, const LaunchConfig& wanted);
 /// Keeps the grid of `launch` from here on.
 void stop_following_data(LaunchForm& form, const LaunchConfig& launch);
+
+/// For a form that `gallery_form` made of the slider's example. It is within the slider's range.
+int slider_value(const LaunchForm& form, const TreeSlider& slider);
+void set_slider(LaunchForm& form, const TreeSlider& slider, int value);
 
 inline bool is_users_file(const LaunchForm& form) {
   return form.file && form.gallery == nullptr;

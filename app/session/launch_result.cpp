@@ -77,6 +77,8 @@ LaunchResult analyse_grid(const LaunchResult& whole, std::uint32_t id) {
 LaunchResult analyse_recording(Trace trace) {
   LaunchResult result = analyse(std::move(trace));
   if (is_vector_product(result.trace)) result.verification = verify_vector_product(result.trace);
+  if (const TreeExample* example = tree_example_of(result.trace))
+    result.verification = verify_example(example->gallery, result.trace);
   for (const GalleryExample& example : gallery()) {
     if (!result.verification) result.verification = verify_example(example, result.trace);
   }

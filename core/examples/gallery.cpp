@@ -2,6 +2,7 @@
 
 #include "core/examples/families/families.hpp"
 #include "core/examples/output_check.hpp"
+#include "core/examples/tree_examples.hpp"
 #include "core/model/embedded_file.hpp"
 
 namespace warpglass {
@@ -32,6 +33,7 @@ std::span<const GalleryExample> gallery() {
 }
 
 const GalleryExample* find_gallery_example(std::string_view name) {
+  if (const TreeExample* tree = find_tree_example(name)) return &tree->gallery;
   const auto example = std::ranges::find(gallery(), name, &GalleryExample::name);
   return example == gallery().end() ? nullptr : &*example;
 }
@@ -42,6 +44,10 @@ ProgramSource gallery_source(const GalleryExample& example) {
           .is_users = true};
 }
 
+bool is_run_of(const GalleryExample& example, const Trace& trace) {
+  return trace.request.kernel == example.kernel && trace.request.source == gallery_source(example);
+}
+
 std::string_view role_name(ExampleRole role) {
   if (role == ExampleRole::Sound) return "sound";
   return role == ExampleRole::Slow ? "slow" : "faulty";
@@ -49,10 +55,7 @@ std::string_view role_name(ExampleRole role) {
 
 std::optional<Verification> verify_example(const GalleryExample& example, const Trace& trace) {
   const bool sampled = std::ranges::count(trace.findings, FindingKind::Sampled, &Finding::kind) > 0;
-  if (example.check == nullptr || !trace.times || sampled || trace.request.kernel != example.kernel ||
-      trace.request.source != gallery_source(example)) {
-    return {};
-  }
+  if (example.check == nullptr || !trace.times || sampled || !is_run_of(example, trace)) return {};
   return OutputCheck::run(trace, example.check);
 }
 

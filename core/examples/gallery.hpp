@@ -25,16 +25,21 @@ struct GalleryExample {
   std::string_view kernel;             ///< The stem of `file` unless stated.
   LaunchConfig launch;
   ArgumentTexts arguments;
+  /// If its lesson is that it does not compile: a word of the error.
+  std::string_view compile_error;
   void (*check)(OutputCheck& check) = nullptr;  ///< States what the output should be.
 };
 
 /// In teaching order, with each family together.
 std::span<const GalleryExample> gallery();
 
-/// Null if there is none of that name.
+/// Also among `tree_examples()`. Null if there is none of that name.
 const GalleryExample* find_gallery_example(std::string_view name);
 
 ProgramSource gallery_source(const GalleryExample& example);
+
+/// Whether its unchanged source and its kernel made the trace.
+bool is_run_of(const GalleryExample& example, const Trace& trace);
 
 /// "sound", "slow" or "faulty"
 std::string_view role_name(ExampleRole role);

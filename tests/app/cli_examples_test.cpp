@@ -7,7 +7,7 @@ namespace warpglass::test {
 
 TEST_CASE("examples lists the gallery") {
   const Json listed = report_of("examples").at("examples");
-  REQUIRE(listed.size() == gallery().size());
+  REQUIRE(listed.size() == gallery().size() + tree_examples().size());
   CHECK(listed.at(1).at("name") == "vector-add-unguarded");
   CHECK(listed.at(1).at("finding") == "out-of-bounds");
   CHECK(listed.at(0).at("finding").is_null());
