@@ -38,6 +38,13 @@ std::string ignored_axis_fix(const Wording& words, const ThreadName& a, const Th
                  built_in(words, "threadIdx", "get_local_id", axis));
     }
   }
+  if (a.block.x != b.block.x && uses(use.grid_size, Axis::X) && use.block_size == IndexUse{}.block_size) {
+    return fmt::format(
+        "The kernel reads {}, the number of blocks, but never {}, the threads in each. Check that the "
+        "block's number is multiplied by the block's size.",
+        built_in(words, "gridDim", "get_num_groups", Axis::X),
+        built_in(words, "blockDim", "get_local_size", Axis::X));
+  }
   // A kernel that reads no size at all has its block's size as a constant.
   if (a.block == b.block || use.block_size == IndexUse{}.block_size) return "";
   for (const Axis axis : kAxes) {

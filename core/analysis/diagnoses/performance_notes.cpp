@@ -32,6 +32,17 @@ std::string region_name(const AccessLog& log, Touch touch) {
   return region < log.regions.size() ? log.regions[region].name : "memory";
 }
 
+std::string uncoalesced_fix(const Wording& words, Touch example) {
+  const Argument* argument = find_argument(words.trace.request, region_name(words.log, example));
+  if (argument != nullptr && argument->parameter.type.fields.size() > 1 &&
+      site_of(words.log, example).bytes < argument->parameter.type.size) {
+    return "Each thread takes only part of a struct. Keep each field in an array of its own, so that "
+           "neighbouring threads take neighbouring values.";
+  }
+  return "Let neighbouring threads take neighbouring elements: the thread's x index should step along a row. "
+         "If it cannot, go through a tile in shared memory.";
+}
+
 std::optional<Finding> uncoalesced_note(const Wording& words, const LineCounts& line,
                                         const EventCounts& total) {
   const AccessLog& log = words.log;
@@ -55,8 +66,7 @@ std::optional<Finding> uncoalesced_note(const Wording& words, const LineCounts& 
                   of_loads ? "reads" : "writes", region_name(log, *example),
                   counted(counts.requests, "request"), counts.requests == 1 ? "takes" : "take",
                   counted(counts.sectors, "sector"), grouped(counts.least_sectors)),
-      "Let neighbouring threads take neighbouring elements: the thread's x index should step along a row. "
-      "If it cannot, go through a tile in shared memory.");
+      uncoalesced_fix(words, *example));
 }
 
 std::optional<Finding> bank_conflict_note(const Wording& words, const LineCounts& line,

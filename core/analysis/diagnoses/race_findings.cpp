@@ -33,8 +33,18 @@ std::optional<Touch> store_of_update(const AccessLog& log, Touch touch) {
 bool lanes_spread_out(const WarpAccess& access) {
   std::vector<std::uint32_t> addresses;
   access.for_each_address([&](unsigned, std::uint32_t address) { addresses.push_back(address); });
-  return addresses.size() > 1 &&
-         std::ranges::adjacent_find(addresses, std::greater_equal{}) == addresses.end();
+  const auto never = [&](auto order) {
+    return std::ranges::adjacent_find(addresses, order) == addresses.end();
+  };
+  return addresses.size() > 1 && (never(std::greater_equal{}) || never(std::less_equal{}));
+}
+
+bool lanes_share_one_element(const WarpAccess& access) {
+  bool same = lane_count(access.done()) > 1;
+  access.for_each_address([&](unsigned, std::uint32_t address) {
+    same = same && address == access.address(first_lane(access.done()));
+  });
+  return same;
 }
 
 class RaceReport {
@@ -94,10 +104,14 @@ class RaceReport {
       const bool one_element = !lanes_spread_out(access_of(log_, writer_)) && writer_.block != other_.block;
       if (!cause.empty() && !(update_ && one_element)) return cause;
     }
-    if (update_ && !lanes_spread_out(access_of(log_, *update_))) {
+    // In `if (v > *max) *max = v`, the other thread may have read and not written. No barrier mends that.
+    const bool is_contended =
+        store_of_update(log_, writer_) && lanes_share_one_element(access_of(log_, writer_));
+    if (is_contended || (update_ && !lanes_spread_out(access_of(log_, *update_)))) {
       const bool may_lock = std::ranges::count(log_.sites, SiteKind::Atomic, &Site::kind) > 0;
-      return fmt::format("Make the update one atomic step, such as {} for +=.{}",
+      return fmt::format("Make the update one atomic step, such as {} for += or {} for a maximum.{}",
                          words_.in_language("atomicAdd()", "atomic_add()"),
+                         words_.in_language("atomicMax()", "atomic_max()"),
                          may_lock ? " Inside a lock, put a fence before the unlock." : "");
     }
     const bool one_line = site_of(log_, writer_).line == site_of(log_, other_).line;
@@ -109,7 +123,12 @@ class RaceReport {
       return "Check the index: each thread needs an element of its own, as with block number × block size + "
              "thread number. If they are meant to share it, use an atomic.";
     }
-    return writer_.block == other_.block ? barrier_fix(one_line) : grid_fix();
+    if (writer_.block != other_.block) return grid_fix();
+    const bool blocks_may_share =
+        space_of(address_of(log_, writer_)) == MemorySpace::Global && volume(words_.launch.grid) > 1;
+    return barrier_fix(one_line) +
+           (blocks_may_share ? " If other blocks read these elements too, write to a second buffer instead."
+                             : "");
   }
 
   std::string grid_fix() const {

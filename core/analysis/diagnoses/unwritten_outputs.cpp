@@ -1,3 +1,4 @@
+#include <cmath>
 #include <cstring>
 
 #include "core/analysis/diagnoses/analyses.hpp"
@@ -118,6 +119,19 @@ bool skips_channels(const Output& output) {
          std::equal(written.begin() + 4, written.end(), written.begin());
 }
 
+/// One side of a square's diagonal, with or without the diagonal.
+bool is_triangle(const std::vector<bool>& written) {
+  const auto side = static_cast<std::size_t>(std::lround(std::sqrt(static_cast<double>(written.size()))));
+  if (side < 4 || side * side != written.size() || written[1] == written[side]) return false;
+  for (std::size_t i = 0; i < written.size(); ++i) {
+    const std::size_t row = i / side;
+    const std::size_t column = i % side;
+    const std::size_t model = column > row ? 1 : side;
+    if (written[i] != written[column == row ? 0 : model]) return false;
+  }
+  return true;
+}
+
 /// Why the gaps are probably meant, or nothing.
 std::string excuse_for(const Wording& words, const Output& output, const Gaps& gaps) {
   const std::vector<bool>& written = output.written;
@@ -130,7 +144,8 @@ std::string excuse_for(const Wording& words, const Output& output, const Gaps& g
     return "That is fine if the buffer is only meant to hold a few results.";
   const bool has_atomics = std::ranges::count(words.log.sites, SiteKind::Atomic, &Site::kind) > 0;
   // The launch has a thread for each element, so the threads themselves chose how many to write.
-  const bool cooperates = has_atomics || output.ragged_stores ||
+  // A guard alone leaves gaps in a warp that spans several rows of its block.
+  const bool cooperates = has_atomics || (output.ragged_stores && rank(words.launch.block) == 1) ||
                           std::ranges::count(words.log.sites, SiteKind::Barrier, &Site::kind) > 0;
   if (is_prefix && cooperates && thread_count(words.launch) >= written.size() &&
       missing_axis_fix(words).empty()) {
@@ -147,6 +162,7 @@ std::string excuse_for(const Wording& words, const Output& output, const Gaps& g
   if (gaps.first == 0 && used * 4 >= written.size() &&
       std::equal(written.begin(), written.end(), written.rbegin()))
     return "That is fine if the kernel is meant to leave the border as it is.";
+  if (is_triangle(written)) return "That is fine if the kernel is meant to fill only a triangle.";
   return skips_channels(output) ? "That is fine if the kernel is meant to set only some channels." : "";
 }
 
