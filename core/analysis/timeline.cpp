@@ -1,6 +1,7 @@
 #include "core/analysis/timeline.hpp"
 
 #include <algorithm>
+#include <queue>
 #include <tuple>
 #include <utility>
 
@@ -20,6 +21,25 @@ void sort_by_place(std::vector<PlacedSpan>& spans) {
   if (!std::ranges::is_sorted(spans, {}, place)) std::ranges::sort(spans, {}, place);
 }
 
+/// The tracks of one row, for spans that come in order of their starts.
+class RowTracks {
+ public:
+  std::uint32_t take_first_free(const BlockSpan& span) {
+    for (; !busy_.empty() && busy_.top().first <= span.start; busy_.pop()) free_.push(busy_.top().second);
+    const std::uint32_t track = free_.empty() ? static_cast<std::uint32_t>(busy_.size()) : free_.top();
+    if (!free_.empty()) free_.pop();
+    busy_.emplace(span.end, track);
+    return track;
+  }
+
+ private:
+  template <typename Item>
+  using LeastFirst = std::priority_queue<Item, std::vector<Item>, std::greater<>>;
+
+  LeastFirst<std::pair<std::uint64_t, std::uint32_t>> busy_;  ///< Until when, and which.
+  LeastFirst<std::uint32_t> free_;
+};
+
 /// Taken by start, each span goes on its row's first free track, which needs the fewest tracks.
 std::vector<PlacedSpan> place_spans(const ThreadLog& log) {
   std::vector<PlacedSpan> spans;
@@ -29,13 +49,10 @@ std::vector<PlacedSpan> place_spans(const ThreadLog& log) {
         {.row = log.has_sms ? threads_of_slot(log, slot).front().sm : slot, .span = span_of(log, slot)});
   }
   sort_by_place(spans);
-  std::vector<std::uint64_t> busy_until;
+  RowTracks tracks;
   for (std::uint32_t row = 0; PlacedSpan& item : spans) {
-    if (std::exchange(row, item.row) != item.row) busy_until.clear();
-    const auto free =
-        std::ranges::find_if(busy_until, [&](std::uint64_t end) { return end <= item.span.start; });
-    item.track_in_row = static_cast<std::uint32_t>(free - busy_until.begin());
-    (free == busy_until.end() ? busy_until.emplace_back() : *free) = item.span.end;
+    if (std::exchange(row, item.row) != item.row) tracks = {};
+    item.track_in_row = tracks.take_first_free(item.span);
   }
   sort_by_place(spans);
   return spans;

@@ -62,6 +62,19 @@ TEST_CASE("blocks that overlap on an SM get tracks of their own") {
   }
 }
 
+TEST_CASE("an SM that claims to hold every block at once gets a track for each, and reuses the first") {
+  constexpr std::uint32_t kBlocks = 100'000;
+  ThreadLog log = present(synthetic_trace({{kBlocks}, {1}}).thread_log);
+  for (ThreadRecord& thread : log.threads) thread.sm = 0;
+  for (std::uint32_t slot = 0; slot < kBlocks; ++slot) {
+    log.blocks[slot].start_ns = slot + 1 < kBlocks ? 0 : 2 * kBlocks;
+    log.blocks[slot].end_ns = kBlocks - slot;
+  }
+  const Timeline timeline = build_timeline(log);
+  CHECK(timeline.tracks.size() == kBlocks - 1);
+  CHECK(timeline.track_of_slot.back() == 0);
+}
+
 TEST_CASE("the CSV has a row for each thread and leaves the unknown empty") {
   Trace trace = synthetic_trace({{2}, {3, 2}});
   trace.device.name = "=cmd|\"x\", y";
