@@ -1,5 +1,6 @@
 #include "core/analysis/access_counts.hpp"
 
+#include <algorithm>
 #include <map>
 
 #include "core/analysis/banks.hpp"
@@ -19,6 +20,10 @@ void count_access(EventCounts& counts, const WarpAccess& access) {
     GlobalCounts& writes = kind == SiteKind::Store ? counts.global_store : counts.global_atomic;
     (kind == SiteKind::Load ? counts.global_load : writes) +=
         {1, request.sector_count, request.least_sectors(), request.bytes_used};
+    counts.most_sectors = std::max(counts.most_sectors, request.sector_count);
+    if (request.sector_count > kCacheLineBytes / kSectorBytes &&
+        request.sector_count >= 2 * request.least_sectors())
+      ++counts.scattered_requests;
   }
   if (in_shared == 0) return;
   if (kind == SiteKind::Atomic) {
@@ -27,6 +32,7 @@ void count_access(EventCounts& counts, const WarpAccess& access) {
   }
   const BankUse use = bank_use_of(access);
   (kind == SiteKind::Load ? counts.shared_load : counts.shared_store) += {1, use.wavefronts, use.conflicts()};
+  counts.most_conflicts = std::max(counts.most_conflicts, use.conflicts());
 }
 
 }  // namespace
@@ -57,6 +63,9 @@ EventCounts& EventCounts::operator+=(const EventCounts& other) {
   shared_load += other.shared_load;
   shared_store += other.shared_store;
   shared_atomics += other.shared_atomics;
+  scattered_requests += other.scattered_requests;
+  most_sectors = std::max(most_sectors, other.most_sectors);
+  most_conflicts = std::max(most_conflicts, other.most_conflicts);
   return *this;
 }
 

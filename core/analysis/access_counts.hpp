@@ -38,6 +38,12 @@ struct EventCounts {
   std::uint64_t shared_atomics =
       0;  ///< Requests. Lanes that update one word take turns in ways that vary by GPU.
 
+  /// Global requests that take more sectors than a row of floats, and at least twice the fewest possible.
+  std::uint64_t scattered_requests = 0;
+  /// Of any one request. A sum keeps the larger.
+  std::uint32_t most_sectors = 0;
+  std::uint32_t most_conflicts = 0;
+
   EventCounts& operator+=(const EventCounts& other);
   bool operator==(const EventCounts&) const = default;
 };

@@ -63,6 +63,22 @@ TEST_CASE("a request takes each sector and line that a lane touches") {
   CHECK(request(1, [](int lane) { return lane; }) == std::array{1U, 1U, 32U});
 }
 
+TEST_CASE("a line's worst request shows through its good ones") {
+  const auto counts = [](std::uint32_t base, int stride) {
+    return count_accesses(one_request(SiteKind::Load, 4, base, [&](int lane) { return stride * lane; }))
+        .total;
+  };
+  EventCounts line = counts(kSharedSpan, 8);
+  line += counts(0, 4);
+  for (int good = 0; good < 50; ++good) {
+    line += counts(kSharedSpan, 1);
+    line += counts(0, 1);
+  }
+  CHECK(line.most_sectors == 32);
+  CHECK(line.scattered_requests == 1);
+  CHECK(line.most_conflicts == 3);
+}
+
 TEST_CASE("a sample does not depend on the order in which its blocks end") {
   Dice dice(4);
   const SamplePlan plan({.grid = {200}}, {.budget = 300, .focus_block = Index3{77}}, 1);

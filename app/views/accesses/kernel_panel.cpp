@@ -11,7 +11,7 @@ namespace warpglass {
 namespace {
 
 constexpr std::string_view kGutterNote =
-    "Means per request, derived from addresses, not from hardware counters. The assembler may merge adjacent "
+    "Mean lanes; the worst request. From addresses, not hardware counters: the assembler may merge "
     "shared loads or predicate short branches.";
 
 std::string form_title(const LaunchForm& form) {

@@ -41,10 +41,11 @@ std::array<std::optional<GutterFigure>, 3> gutter_figures(const EventCounts* cou
   std::array<std::optional<GutterFigure>, 3> figures;
   if (counts == nullptr) return figures;
   figures[0] = {mean_of(counts->active_lanes, counts->events), counts->divergent_branches > 0};
-  if (const GlobalCounts global = all_global(*counts); global.requests > 0)
-    figures[1] = {mean_of(global.sectors, global.requests), global.sectors >= 2 * global.least_sectors};
-  if (const SharedCounts shared = all_shared(*counts); shared.requests > 0)
-    figures[2] = {mean_of(shared.conflicts, shared.requests), shared.conflicts > 0};
+  // The worst request and not the mean, in which a line's good accesses would hide its bad one.
+  if (all_global(*counts).requests > 0)
+    figures[1] = {static_cast<double>(counts->most_sectors), counts->scattered_requests > 0};
+  if (all_shared(*counts).requests > 0)
+    figures[2] = {static_cast<double>(counts->most_conflicts), counts->most_conflicts > 0};
   return figures;
 }
 
