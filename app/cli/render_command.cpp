@@ -109,6 +109,11 @@ bool has_failed(const LaunchResult& result) {
          std::ranges::count(result.findings, Severity::Error, &Finding::severity) > 0;
 }
 
+std::string failure_text(const LaunchResult& result) {
+  const auto error = std::ranges::find(result.findings, Severity::Error, &Finding::severity);
+  return error != result.findings.end() ? error->message : "The output differs from the CPU's.";
+}
+
 }  // namespace
 
 ExitStatus render_command(const RenderOptions& options, bool json) {
@@ -165,8 +170,7 @@ ExitStatus render_command(const RenderOptions& options, bool json) {
   const bool failed = is_of_launch && shown && has_failed(*shown->result);
   if (is_of_launch && shown) report["findings"] = shown->result->findings;
   if (json) print_json(report);
-  if (const Notice* notice = session.notice(); failed && notice != nullptr && notice->finding)
-    fmt::print(stderr, "warpglass: {}\n", notice->finding->message);
+  if (failed) fmt::print(stderr, "warpglass: {}\n", failure_text(*shown->result));
   return failed ? ExitStatus::Failed : ExitStatus::Fine;
 }
 

@@ -171,6 +171,10 @@ void Session::accept(const LaunchFinished& finished) {
       cut != trace.findings.end())
     run_notice_ = {.title = "The result is not whole", .body = cut->message};
   if (const Finding* error = first_error(trace)) {
+    // The diagnosis tells of the same fault in the kernel's own terms.
+    const std::vector<Finding>& diagnosed = finished.result->findings;
+    if (const auto told = std::ranges::find(diagnosed, error->kind, &Finding::kind); told != diagnosed.end())
+      error = &*told;
     run_notice_ = {.kind = Notice::Kind::RunFailed,
                    .title = "The launch failed",
                    .body = error->message,

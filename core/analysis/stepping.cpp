@@ -9,6 +9,19 @@ bool is_in_scope(const WarpEvent& event, const StepScope& scope) {
   return !scope.warp || event.warp == *scope.warp;
 }
 
+/// Calls `visit(position)` for the scope's events in order, until it returns false.
+void walk_scope(const AccessLog& log, const StepScope& scope, auto visit) {
+  if (scope.warp && scope.index != nullptr && scope.index->contains(scope.block.number)) {
+    for (const std::uint32_t i : scope.index->at(scope.block.number).at(*scope.warp).events()) {
+      if (!visit(i)) return;
+    }
+    return;
+  }
+  for (std::uint32_t i = scope.block.first_event, end = i + scope.block.event_count; i < end; ++i) {
+    if (is_in_scope(log.events[i], scope) && !visit(i)) return;
+  }
+}
+
 /// A loop on one line goes back in the code, and each pass is a step of its own.
 bool continues_line(const AccessLog& log, const WarpEvent& before, const WarpEvent& event) {
   const Site& earlier = log.sites[before.site];
@@ -19,7 +32,7 @@ bool continues_line(const AccessLog& log, const WarpEvent& before, const WarpEve
 
 bool is_stop(const AccessLog& log, const WarpEvent& event, StepUnit unit, const StepScope& scope) {
   const SiteKind kind = log.sites[event.site].kind;
-  if (unit == StepUnit::Line) return true;
+  if (unit == StepUnit::Line || unit == StepUnit::Step) return true;
   if (unit == StepUnit::Access)
     return scope.space ? is_request_to(log, event, *scope.space) : is_access(kind);
   return kind == SiteKind::Barrier || kind == SiteKind::PartialBarrier ||
@@ -46,14 +59,14 @@ bool is_request_to(const AccessLog& log, const WarpEvent& event, MemorySpace spa
 std::vector<std::uint32_t> step_stops(const AccessLog& log, const StepScope& scope, StepUnit unit) {
   std::vector<std::uint32_t> stops;
   std::optional<std::uint32_t> last;
-  for (std::uint32_t i = scope.block.first_event, end = i + scope.block.event_count; i < end; ++i) {
+  walk_scope(log, scope, [&](std::uint32_t i) {
     const WarpEvent& event = log.events[i];
-    if (!is_in_scope(event, scope)) continue;
     last = i;
-    if (!is_stop(log, event, unit, scope)) continue;
+    if (!is_stop(log, event, unit, scope)) return true;
     if (!stops.empty() && extends_stop(log, log.events[stops.back()], event, unit)) stops.pop_back();
     stops.push_back(i);
-  }
+    return true;
+  });
   if (unit == StepUnit::Barrier && last && (stops.empty() || stops.back() != *last)) stops.push_back(*last);
   return stops;
 }
@@ -73,33 +86,36 @@ std::optional<std::uint32_t> previous_stop(std::span<const std::uint32_t> stops,
 std::optional<std::uint32_t> next_event_where(const AccessLog& log, const StepScope& scope,
                                               std::optional<std::uint32_t> after,
                                               const std::function<bool(const WarpEvent&)>& wanted) {
-  const std::uint32_t first = scope.block.first_event;
-  const std::uint32_t count = scope.block.event_count;
-  const std::uint32_t start = after && *after >= first && *after - first < count ? *after - first + 1 : 0;
-  for (std::uint32_t i = start; i < start + count; ++i) {
-    const std::uint32_t at = first + (i < count ? i : i - count);
-    if (is_in_scope(log.events[at], scope) && wanted(log.events[at])) return at;
-  }
-  return {};
+  std::optional<std::uint32_t> found;
+  walk_scope(log, scope, [&](std::uint32_t i) {
+    const bool is_later = !after || i > *after;
+    if ((found && !is_later) || !wanted(log.events[i])) return true;
+    found = i;
+    return !is_later;
+  });
+  return found;
 }
 
 std::optional<std::uint32_t> matching_event(const AccessLog& log, std::uint32_t event,
-                                            const TracedBlock& block, std::uint32_t warp) {
+                                            const TracedBlock& block, std::uint32_t warp,
+                                            const LongBlockSteps* index) {
   const WarpEvent& model = log.events[event];
   std::uint32_t passes = 0;
-  for (std::uint32_t i = block_of_event(log, event).first_event; i <= event; ++i) {
-    if (log.events[i].warp == model.warp && log.events[i].site == model.site) ++passes;
-  }
+  walk_scope(log, {.block = block_of_event(log, event), .warp = model.warp, .index = index},
+             [&](std::uint32_t i) {
+               if (log.events[i].site == model.site) ++passes;
+               return i < event;
+             });
   std::optional<std::uint32_t> at_site;
   std::optional<std::uint32_t> in_phase;
-  for (std::uint32_t i = block.first_event, end = i + block.event_count; i < end && passes > 0; ++i) {
+  walk_scope(log, {.block = block, .warp = warp, .index = index}, [&](std::uint32_t i) {
     const WarpEvent& candidate = log.events[i];
-    if (candidate.warp != warp) continue;
-    if (candidate.phase <= model.phase) in_phase = i;
-    if (candidate.site != model.site || candidate.phase > model.phase) continue;
+    if (candidate.phase > model.phase) return true;
+    in_phase = i;
+    if (candidate.site != model.site) return true;
     at_site = i;
-    --passes;
-  }
+    return --passes > 0;
+  });
   return at_site && log.events[*at_site].phase == model.phase ? at_site : in_phase;
 }
 

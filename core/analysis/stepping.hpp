@@ -2,18 +2,21 @@
 
 #include <functional>
 
-#include "core/model/access_log.hpp"
+#include "core/analysis/warp_steps.hpp"
 
 // Events are named by their positions in `AccessLog::events`.
 namespace warpglass {
 
-enum class StepUnit : std::uint8_t { Line, Access, Barrier };
+/// `Step` is every event, as the Divergence picture draws them.
+enum class StepUnit : std::uint8_t { Line, Access, Barrier, Step };
 
 /// Whose events are stepped through: one warp's, or with no warp the whole block's.
 struct StepScope {
   TracedBlock block;
   std::optional<std::uint32_t> warp;
   std::optional<MemorySpace> space;  ///< Stepping by access passes over requests to the other one.
+
+  const LongBlockSteps* index = nullptr;  ///< Spares a walk through the other warps of a long block.
 
   bool operator==(const StepScope&) const = default;
 };
@@ -39,7 +42,8 @@ std::optional<std::uint32_t> next_event_where(const AccessLog& log, const StepSc
 /// Where another warp stands when `event`'s warp is at `event`: its same pass of the same site, or its last
 /// pass if it made fewer. If it never came there, its last event of that phase or an earlier one.
 std::optional<std::uint32_t> matching_event(const AccessLog& log, std::uint32_t event,
-                                            const TracedBlock& block, std::uint32_t warp);
+                                            const TracedBlock& block, std::uint32_t warp,
+                                            const LongBlockSteps* index = nullptr);
 
 /// The number of the traced block nearest to this one. With none traced, its own.
 std::uint64_t nearest_traced_block(const AccessLog& log, std::uint64_t number);

@@ -8,6 +8,7 @@
 #include "core/system/temporary_folder.hpp"
 #include "tests/app/command_reports.hpp"
 #include "tests/support/file_runs.hpp"
+#include "tests/support/processes.hpp"
 
 namespace warpglass::test {
 namespace {
@@ -47,6 +48,8 @@ TEST_CASE_FIXTURE(TracingSession, "a run with a bad access is shown, and advice 
   CHECK_FALSE(session.shows_earlier_launch());
   REQUIRE(session.diagnostics().size() == 1);
   CHECK_HAS(session.diagnostics().front().message, "a[200]");
+  REQUIRE(session.notice() != nullptr);
+  CHECK_HAS(session.notice()->body, "a[200]");
 
   LaunchForm invalid = session.form();
   set_launch(invalid, session.launch_config(), {{4}, {2000}});
@@ -190,6 +193,24 @@ TEST_CASE_FIXTURE(TracingSession, "the walk-through claims no check of a run tha
   stopped.times.reset();
   shown.result = std::make_shared<LaunchResult>(analyse(stopped));
   CHECK(explain_step(shown, HostStep::Check, 0).sentence.empty());
+}
+
+TEST_CASE("render says why it fails, in the diagnosis's words") {
+  const TemporaryFolder folder;
+  const auto complaint = [&](const std::string& example) {
+    return run_program(warpglass_command({"render", example, "--device", "sim", "--size", "800x450",
+                                          "--output", folder.path() / "view.png"}))
+        .err;
+  };
+  CHECK_HAS(complaint("vector-add-unguarded"), "reads a[200]");
+  CHECK_HAS(complaint("histogram-no-atomic"), "both read bins[");
+}
+
+TEST_CASE("the Divergence picture and the stepper count the same steps") {
+  const std::string texts = rendered_texts("reduce-divergent --device sim --view divergence --step 7");
+  const std::size_t count = texts.find("step 7 of ");
+  REQUIRE(count != std::string::npos);
+  CHECK_HAS(texts, '"' + texts.substr(count + 5, texts.find('"', count) - count - 4));
 }
 
 TEST_CASE("render goes to a block, a thread, a step or a finding") {

@@ -119,6 +119,18 @@ TEST_CASE_FIXTURE(TouchedRun, "stepping stops at each access, line or barrier, a
   CHECK(previous_stop(accesses, next_stop(accesses, accesses[2])) == accesses[2]);
 }
 
+TEST_CASE_FIXTURE(TouchedRun, "stepping finds the same events with a block's index as without") {
+  const TracedBlock& block = log.blocks[1];
+  const LongBlockSteps index{{block.number, steps_by_warp(log, block, kWarpSize)}};
+  const StepScope indexed{.block = block, .warp = 1, .index = &index};
+  for (const StepUnit unit : {StepUnit::Line, StepUnit::Access, StepUnit::Barrier, StepUnit::Step})
+    CHECK(step_stops(log, indexed, unit) == step_stops(log, {block, 1}, unit));
+  const std::vector<std::uint32_t> steps = step_stops(log, indexed, StepUnit::Step);
+  CHECK(std::ranges::equal(steps, index.at(block.number)[1].events()));
+  for (const std::uint32_t event : steps)
+    CHECK(matching_event(log, event, block, 0, &index) == matching_event(log, event, block, 0));
+}
+
 TEST_CASE_FIXTURE(TouchedRun, "another warp takes up the step at the same place, or where it was then") {
   const auto from = step_stops(log, {log.blocks[1], 1}, StepUnit::Access);
   const auto to = step_stops(log, {log.blocks[0], 0}, StepUnit::Access);

@@ -116,7 +116,7 @@ void prepare_for_accesses(Session& session) {
 void AccessesLab::show(AccessTab tab) {
   tab_ = tab;
   pictured_result_.reset();
-  stepper_.set_picture(tab == AccessTab::Elements, space_of_tab(tab));
+  stepper_.set_picture(tab == AccessTab::Elements, space_of_tab(tab), tab == AccessTab::Divergence);
 }
 
 void AccessesLab::show_finding(ShownLaunch& shown, std::size_t position) {
@@ -176,7 +176,7 @@ void AccessesLab::go_to_pictured_request(const LogCursor& cursor) {
   if (!space_of_tab(tab_) && (tab_ != AccessTab::Divergence || step)) return;
   const auto pictured = [&](const WarpEvent& event) { return is_pictured(tab_, cursor.log(), event); };
   if (step && pictured(cursor.log().events[*step])) return;
-  const StepScope scope{*block, cursor.warp()};
+  const StepScope scope{.block = *block, .warp = cursor.warp(), .index = &cursor.result()->long_blocks};
   std::optional<std::uint32_t> found;
   // With no step to stay near, the launch's worst instruction has the most to show.
   const WorstRequests& worst = cursor.result()->worst;

@@ -34,7 +34,9 @@ void Stepper::reconcile(const LogCursor& cursor) {
     std::optional<std::uint32_t> target = event;
     if (event == reconciled_event_) {
       const TracedBlock* block = cursor.block();
-      target = block != nullptr ? matching_event(cursor.log(), *event, *block, cursor.warp()) : std::nullopt;
+      target = block != nullptr ? matching_event(cursor.log(), *event, *block, cursor.warp(),
+                                                 &cursor.result()->long_blocks)
+                                : std::nullopt;
     }
     target ? cursor.go_to(*target) : cursor.leave_step();
   }
@@ -44,8 +46,9 @@ void Stepper::reconcile(const LogCursor& cursor) {
 std::span<const std::uint32_t> Stepper::stops(const LogCursor& cursor) {
   const TracedBlock* block = cursor.block();
   if (block == nullptr) return {};
-  const StopsKey key{{*block, reach_ == Reach::Warp ? std::optional(cursor.warp()) : std::nullopt, space_},
-                     unit_};
+  const StopsKey key{{*block, reach_ == Reach::Warp ? std::optional(cursor.warp()) : std::nullopt, space_,
+                      &cursor.result()->long_blocks},
+                     unit()};
   if (stops_key_ != key) stops_ = step_stops(cursor.log(), key.scope, key.unit);
   stops_key_ = key;
   return stops_;
@@ -68,9 +71,10 @@ void Stepper::play(Ui& ui, const LogCursor& cursor) {
 
 bool Stepper::draw(Ui& ui, const LogCursor& cursor, Rect row) {
   const std::vector<Option> reaches{{"warp", "warp"}, {"block", "block"}};
-  const std::vector<Option> units{{"line", "line"}, {"access", "access"}, {"barrier", "barrier"}};
+  const std::vector<Option> units{
+      {"line", "line"}, {"access", "access"}, {"barrier", "barrier"}, {"step", "step"}};
   enum_menu(ui, "step.reach", row, "In", reaches, reach_);
-  enum_menu(ui, "step.unit", row, "By", units, unit_);
+  enum_menu(ui, "step.unit", row, "By", units, unit());
   const std::span<const std::uint32_t> all = stops(cursor);
   const std::optional<std::uint32_t> before = cursor.event();
   const auto move_to = [&](std::optional<std::uint32_t> event) {

@@ -15,7 +15,9 @@ class Stepper {
   bool draw(Ui& ui, const LogCursor& cursor, Rect row);
 
   /// For a picture of one request, which cannot show the whole run, nor a request to another space.
-  void set_picture(bool shows_whole_run, std::optional<MemorySpace> space) {
+  /// One that numbers every step keeps a unit of its own, so that the two counts agree.
+  void set_picture(bool shows_whole_run, std::optional<MemorySpace> space, bool numbers_steps = false) {
+    numbers_steps_ = numbers_steps;
     offers_whole_run_ = shows_whole_run;
     space_ = space;
   }
@@ -32,7 +34,11 @@ class Stepper {
 
   void play(Ui& ui, const LogCursor& cursor);
 
+  StepUnit& unit() { return numbers_steps_ ? unit_among_steps_ : unit_; }
+
   StepUnit unit_ = StepUnit::Access;
+  StepUnit unit_among_steps_ = StepUnit::Step;
+  bool numbers_steps_ = false;
   Reach reach_ = Reach::Warp;
   bool offers_whole_run_ = true;
   std::optional<MemorySpace> space_;

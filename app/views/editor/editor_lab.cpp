@@ -175,7 +175,7 @@ void EditorLab::draw_side(Ui& ui, Session& session, Rect box) {
   if (side_ == Side::Ptx && info.ptx.empty()) {
     placeholder(ui, box,
                 session.form().recording
-                    ? "A recording holds no PTX."
+                    ? "A recording holds no PTX. Run a copy to see it."
                     : "There is PTX once the kernel has compiled for a CUDA GPU or the simulator.");
   } else if (side_ == Side::Ptx) {
     if (info.resources) {
