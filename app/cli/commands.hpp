@@ -27,6 +27,9 @@ struct OccupancyOptions {
 };
 ExitStatus occupancy_command(const OccupancyOptions& options, bool json);
 
+/// An empty `device_id` means the first CUDA GPU, else the simulator.
+ExitStatus three_ways_command(const std::string& device_id, bool json);
+
 struct RenderOptions {
   LaunchOptions launch;
   bool source_given = false;

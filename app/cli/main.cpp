@@ -122,6 +122,11 @@ ExitStatus dispatch(int argc, char** argv) {
   OccupancyOptions occupancy_options;
   CLI::App* occupancy = add_command("occupancy", "Count the blocks that fit on one SM");
   add_occupancy_options(*occupancy, occupancy_options);
+  std::string three_ways_device;
+  CLI::App* three_ways =
+      add_command("three-ways", "Time launching from the device, from the host and as one flat grid");
+  three_ways->add_option("--device", three_ways_device, "A CUDA GPU, or sim to verify without times")
+      ->type_name("ID");
   RenderOptions render_options;
   CLI::App* render = add_command("render", "Draw a view into a PNG file, with no display");
   add_render_options(*render, render_options);
@@ -142,6 +147,7 @@ ExitStatus dispatch(int argc, char** argv) {
   if (examples->parsed()) return examples_command(json);
   if (run->parsed()) return run_command(run_options, json);
   if (occupancy->parsed()) return occupancy_command(occupancy_options, json);
+  if (three_ways->parsed()) return three_ways_command(three_ways_device, json);
   return render_command(render_options, json);
 }
 

@@ -12,6 +12,7 @@
 #include "core/backends/opencl/opencl_devices.hpp"
 #include "core/backends/opencl/opencl_driver.hpp"
 #include "core/backends/simulator_backend/simulator_driver.hpp"
+#include "core/experiments/experiments.hpp"
 #include "core/model/text.hpp"
 #include "core/worker/standard_channel.hpp"
 
@@ -25,15 +26,15 @@ std::vector<DeviceSpec> list_devices(Api api) {
   return specs;
 }
 
-std::unique_ptr<Backend> open_backend(std::string_view id) {
-  if (is_simulator_id(id)) return std::make_unique<DriverBackend>(open_simulator(id));
+std::unique_ptr<Driver> open_driver(std::string_view id) {
+  if (is_simulator_id(id)) return open_simulator(id);
   const auto parts = split(id, ':');
   if (parts.size() == 2 && parts[0] == id_prefix(Api::Cuda)) {
     const auto ordinal = static_cast<int>(parse_count(parts[1], "A device number"));
-    return std::make_unique<DriverBackend>(open_cuda_device(ordinal));
+    return open_cuda_device(ordinal);
   }
   if (parts.size() == 2 && parts[0] == id_prefix(Api::OpenCl)) {
-    return std::make_unique<DriverBackend>(open_opencl_device(parse_count(parts[1], "A device number")));
+    return open_opencl_device(parse_count(parts[1], "A device number"));
   }
   throw Error("There is no device {}.", id);
 }
@@ -52,10 +53,17 @@ class Server {
   Backend& backend_for(const std::string& device_id) {
     if (!backend_ || device_id != device_id_) {
       backend_.reset();
-      backend_ = open_backend(device_id);
+      backend_ = std::make_unique<DriverBackend>(open_driver(device_id));
       device_id_ = device_id;
     }
     return *backend_;
+  }
+
+  ExperimentEnd conduct(const RunExperiment& experiment) {
+    backend_.reset();
+    run_named_experiment(*open_driver(experiment.device_id), experiment.name, experiment.settings,
+                         [this](const std::string& update) { send(channel_, ExperimentUpdate{update}); });
+    return {};
   }
 
   Reply answer(const Request& request) {
@@ -63,6 +71,7 @@ class Server {
       if (const auto* list = std::get_if<ListDevices>(&request)) return list_devices(list->api);
       if (const auto* inspect = std::get_if<InspectKernel>(&request))
         return backend_for(inspect->device_id).inspect(inspect->source, inspect->kernel);
+      if (const auto* experiment = std::get_if<RunExperiment>(&request)) return conduct(*experiment);
       const auto& run = std::get<RunLaunch>(request);
       return backend_for(run.device_id).run(run.request, [this](Stage stage) { send(channel_, stage); });
     } catch (const std::exception& problem) {

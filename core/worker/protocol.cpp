@@ -50,6 +50,10 @@ void send(Channel& channel, const Request& request) {
   } else if (const auto* inspect = std::get_if<InspectKernel>(&request)) {
     write_json(channel,
                {{"inspect", inspect->source}, {"kernel", inspect->kernel}, {"device", inspect->device_id}});
+  } else if (const auto* experiment = std::get_if<RunExperiment>(&request)) {
+    write_json(channel, {{"experiment", experiment->name},
+                         {"settings", experiment->settings},
+                         {"device", experiment->device_id}});
   } else {
     const auto& run = std::get<RunLaunch>(request);
     write_json(channel, {{"run", run.request}, {"device", run.device_id}});
@@ -69,6 +73,11 @@ Request receive_request(Channel& channel) {
                            .source = message.at("inspect").get<ProgramSource>(),
                            .kernel = message.at("kernel").get<std::string>()};
     }
+    if (message.contains("experiment")) {
+      return RunExperiment{.device_id = device,
+                           .name = message.at("experiment").get<std::string>(),
+                           .settings = message.at("settings").get<std::string>()};
+    }
     RunLaunch run{.device_id = device, .request = message.at("run").get<LaunchRequest>()};
     read_bulk(channel, run.request);
     return run;
@@ -85,6 +94,10 @@ void send(Channel& channel, const Reply& reply) {
   } else if (const auto* trace = std::get_if<Trace>(&reply)) {
     write_json(channel, {{"trace", *trace}});
     write_bulk(channel, *trace);
+  } else if (const auto* update = std::get_if<ExperimentUpdate>(&reply)) {
+    write_json(channel, {{"update", update->json}});
+  } else if (std::holds_alternative<ExperimentEnd>(reply)) {
+    write_json(channel, {{"end", true}});
   } else {
     write_json(channel, {{"failure", std::get<Failure>(reply).message}});
   }
@@ -95,6 +108,8 @@ Reply receive_reply(Channel& channel) {
     if (message.contains("stage")) return message.at("stage").get<Stage>();
     if (message.contains("devices")) return message.at("devices").get<std::vector<DeviceSpec>>();
     if (message.contains("kernel")) return message.at("kernel").get<KernelInfo>();
+    if (message.contains("update")) return ExperimentUpdate{message.at("update").get<std::string>()};
+    if (message.contains("end")) return ExperimentEnd{};
     if (message.contains("failure")) return Failure{message.at("failure").get<std::string>()};
     auto trace = message.at("trace").get<Trace>();
     read_bulk(channel, trace);

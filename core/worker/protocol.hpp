@@ -10,7 +10,7 @@
 namespace warpglass {
 
 /// Both ends must speak the same version. Raise it with any change to a message.
-inline constexpr std::uint32_t kProtocolVersion = 3;
+inline constexpr std::uint32_t kProtocolVersion = 4;
 
 /// A byte stream in both directions.
 class Channel : public ByteSource, public ByteSink {};
@@ -30,13 +30,27 @@ struct InspectKernel {
   std::string kernel;
 };
 
+/// See core/experiments/experiments.hpp.
+struct RunExperiment {
+  std::string device_id;
+  std::string name;
+  std::string settings;  ///< As JSON text.
+};
+
+struct ExperimentUpdate {
+  std::string json;
+};
+
+struct ExperimentEnd {};
+
 struct Failure {
   std::string message;
 };
 
-using Request = std::variant<ListDevices, InspectKernel, RunLaunch>;
-/// A request is answered by any number of stages, then by one of the others.
-using Reply = std::variant<Stage, std::vector<DeviceSpec>, KernelInfo, Trace, Failure>;
+using Request = std::variant<ListDevices, InspectKernel, RunLaunch, RunExperiment>;
+/// A request is answered by any number of stages and updates, then by one of the others.
+using Reply =
+    std::variant<Stage, ExperimentUpdate, std::vector<DeviceSpec>, KernelInfo, Trace, ExperimentEnd, Failure>;
 
 void send(Channel& channel, const Request& request);
 void send(Channel& channel, const Reply& reply);

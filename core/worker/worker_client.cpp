@@ -7,11 +7,16 @@ namespace {
 
 /// `patience_for` learns of each stage and says how long it may take.
 template <typename Answer, typename Patience>
-Answer await_answer(WorkerProcess& worker, const Patience& patience_for) {
+Answer await_answer(WorkerProcess& worker, const Patience& patience_for,
+                    const UpdateObserver& on_update = {}) {
   for (;;) {
     Reply reply = receive_reply(worker);
     if (auto* answer = std::get_if<Answer>(&reply)) return std::move(*answer);
     if (const auto* failure = std::get_if<Failure>(&reply)) throw Error("{}", failure->message);
+    if (const auto* update = std::get_if<ExperimentUpdate>(&reply); update != nullptr && on_update) {
+      on_update(*update);
+      continue;
+    }
     const auto* stage = std::get_if<Stage>(&reply);
     if (stage == nullptr) throw Error("The worker answered a different request.");
     worker.set_patience(patience_for(*stage));
@@ -85,6 +90,13 @@ std::optional<std::string> WorkerClient::revive() {
     worker_ = std::make_unique<WorkerProcess>(options_);
   }
   return obituary;
+}
+
+void run_experiment_in_worker(const WorkerOptions& options, const RunExperiment& request,
+                              const UpdateObserver& on_update) {
+  WorkerProcess worker(options);
+  send(worker, request);
+  await_answer<ExperimentEnd>(worker, [&](Stage) { return options.step_limit; }, on_update);
 }
 
 std::vector<DeviceSpec> list_devices_in_worker(const WorkerOptions& options, Api api) {

@@ -31,4 +31,11 @@ class WorkerClient final : public Backend {
 /// Asks a short-lived worker, since even listing devices runs driver code that can crash or hang.
 std::vector<DeviceSpec> list_devices_in_worker(const WorkerOptions& options, Api api);
 
+using UpdateObserver = std::function<void(const ExperimentUpdate&)>;
+
+/// Runs an experiment to its end in a worker of its own. Each update may take `options.step_limit`, and
+/// `options.cancelled` stops it. A failure throws, after the updates that came before it.
+void run_experiment_in_worker(const WorkerOptions& options, const RunExperiment& request,
+                              const UpdateObserver& on_update);
+
 }  // namespace warpglass

@@ -7,6 +7,7 @@
 #include "core/backends/common/printed_output.hpp"
 #include "core/backends/cuda/cuda_api.hpp"
 #include "core/backends/cuda/cuda_devices.hpp"
+#include "core/backends/cuda/cuda_queue.hpp"
 #include "core/ptx/probes/probe_layout.hpp"
 #include "core/source/assembler.hpp"
 #include "core/source/kernel_compiler.hpp"
@@ -93,7 +94,7 @@ Finding fault_finding(const CudaApi& cuda, CUresult result) {
   return finding;
 }
 
-class CudaProgram final : public DeviceProgram {
+class CudaProgram final : public DeviceProgram, public QueueSource {
  public:
   CudaProgram(const CudaApi& cuda, const CompiledCuda& compiled, std::span<const std::string> kernels,
               std::string main_file)
@@ -158,6 +159,10 @@ class CudaProgram final : public DeviceProgram {
     CUfunction function = functions_.at(kernel);
     return KernelResources{.registers = attribute(function, CU_FUNC_ATTRIBUTE_NUM_REGS),
                            .static_shared_bytes = attribute(function, CU_FUNC_ATTRIBUTE_SHARED_SIZE_BYTES)};
+  }
+
+  std::unique_ptr<LaunchQueue> queue(const DeviceRuntimeOptions& options) override {
+    return std::make_unique<CudaQueue>(cuda_, functions_, bytes_of, options);
   }
 
   KernelPtx kernel_ptx() const override {

@@ -1,0 +1,78 @@
+#include "app/cli/commands.hpp"
+#include "core/experiments/three_ways/three_ways.hpp"
+#include "core/experiments/three_ways/verdict.hpp"
+#include "core/model/text.hpp"
+#include "core/worker/discovery.hpp"
+#include "core/worker/experiment_client.hpp"
+
+namespace warpglass {
+namespace {
+
+std::string time_and_spread(const Timing& time) {
+  return fmt::format("{} ±{:.0f}%", duration_text(time.median_ms * 1e6),
+                     50 * (time.upper_quartile_ms - time.lower_quartile_ms) / time.median_ms);
+}
+
+void print_series(std::span<const SizeResult> series) {
+  constexpr std::string_view kRow = "{:>7}{:>17}{:>17}{:>17}{:>9}{:>10}{:>10}{:>8}\n";
+  fmt::print("\nUp to {} a pixel\n", counted(series.front().work.iteration_limit, "iteration"));
+  fmt::print(kRow, "Side", kWayTitles[Way::Device], kWayTitles[Way::Host], kWayTitles[Way::Flat], "Samples",
+             "Children", "Computed", "Differ");
+  for (const SizeResult& size : series) {
+    const WayResult& device = size.ways[Way::Device];
+    fmt::print(kRow, size.work.side, time_and_spread(*device.time),
+               time_and_spread(*size.ways[Way::Host].time), time_and_spread(*size.ways[Way::Flat].time),
+               device.time->samples, grouped(device.launches - 1),
+               fmt::format("{}%", 100 * device.pixels_computed / pixels_of(size.work)),
+               grouped(size.differing_pixels));
+  }
+  fmt::print("{}\n{}\n", crossover_text(series), verdict_at(series.back()));
+}
+
+void print_three_ways(const ThreeWaysReport& report) {
+  fmt::print("Mandelbrot subdivision three ways on {}, {}.\n", report.device_name,
+             provenance_name(report.provenance));
+  if (report.check) {
+    fmt::print("At {0} × {0}, each way matches the CPU. {1}\n", report.check->work.side,
+               agreement_text(*report.check));
+  }
+  if (report.check && report.provenance == Provenance::Simulated) {
+    for (const Way way : kWays) {
+      const WayResult& result = report.check->ways[way];
+      fmt::print("  {:<16} launches: {:<4} pixels computed: {}\n", kWayTitles[way], result.launches,
+                 grouped(result.pixels_computed));
+    }
+    fmt::print("The simulator has no times. They need a CUDA GPU.\n");
+  }
+  for (const std::uint32_t limit : limits_of(report)) print_series(series_of(report, limit));
+  if (!report.sizes.empty()) {
+    fmt::print(
+        "\nTimes are medians by the host's clock, ± half the interquartile range. Computed is the share of\n"
+        "pixels that subdivision iterates, and Differ counts those that it fills wrongly.\n");
+  }
+  if (report.sizes_left_out > 0)
+    fmt::print("Left out as too slow or too large for this GPU: {}.\n",
+               counted(report.sizes_left_out, "size"));
+  if (!report.failure.empty()) fmt::print("Verification failed. {}\n", report.failure);
+}
+
+}  // namespace
+
+ExitStatus three_ways_command(const std::string& device_id, bool json) {
+  const DeviceCatalog catalog = discover_devices(local_worker());
+  // An OpenCL device is never the default. If it is named, the experiment says why it cannot run there.
+  const DeviceSpec& device = choose_device(catalog, device_id, device_id.empty());
+  ThreeWaysReport report;
+  run_experiment<ThreeWays>(local_worker(), device.id, {},
+                            [&](ThreeWaysReport update) { report = std::move(update); });
+  if (json) {
+    Json whole = json_report();
+    whole.update(Json(report));
+    print_json(whole);
+  } else {
+    print_three_ways(report);
+  }
+  return report.failure.empty() ? ExitStatus::Fine : ExitStatus::Failed;
+}
+
+}  // namespace warpglass

@@ -1,0 +1,23 @@
+#pragma once
+
+#include "core/model/error.hpp"
+#include "core/model/json.hpp"
+
+namespace warpglass {
+
+/// An experiment's settings or update, as it travels.
+template <typename T>
+std::string encoded(const T& value) {
+  return json_text(Json(value));
+}
+
+template <typename T>
+T decoded(std::string_view text) {
+  try {
+    return Json::parse(text).get<T>();
+  } catch (const Json::exception& problem) {
+    throw Error("An experiment's data is damaged: {}", problem.what());
+  }
+}
+
+}  // namespace warpglass

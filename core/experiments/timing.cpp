@@ -1,0 +1,45 @@
+#include "core/experiments/timing.hpp"
+
+#include <algorithm>
+#include <cmath>
+
+namespace warpglass {
+
+Timing summarise_times(std::vector<double> samples_ms) {
+  std::ranges::sort(samples_ms);
+  const auto quantile = [&](double fraction) {
+    const double place = fraction * static_cast<double>(samples_ms.size() - 1);
+    return std::lerp(samples_ms.at(static_cast<std::size_t>(place)),
+                     samples_ms.at(static_cast<std::size_t>(std::ceil(place))), place - std::floor(place));
+  };
+  return {.median_ms = quantile(0.5),
+          .lower_quartile_ms = quantile(0.25),
+          .upper_quartile_ms = quantile(0.75),
+          .samples = static_cast<std::uint32_t>(samples_ms.size())};
+}
+
+bool are_level(const Timing& a, const Timing& b) {
+  return a.lower_quartile_ms <= b.upper_quartile_ms && b.lower_quartile_ms <= a.upper_quartile_ms;
+}
+
+std::vector<Timing> time_interleaved(std::span<const TimedRun> runs, const SamplingPlan& plan) {
+  const auto sample = [&](std::uint32_t least_rounds, double budget_ms) {
+    std::vector<std::vector<double>> samples(runs.size());
+    double spent_ms = 0;
+    for (std::uint32_t round = 0; round < least_rounds || (round < plan.most_rounds && spent_ms < budget_ms);
+         ++round) {
+      for (std::size_t turn = 0; turn < runs.size(); ++turn) {
+        const std::size_t which = (round + turn) % runs.size();
+        spent_ms += samples[which].emplace_back(runs[which]());
+      }
+    }
+    return samples;
+  };
+  sample(1, plan.warm_up_ms);
+  std::vector<Timing> timings;
+  std::ranges::transform(sample(plan.least_rounds, plan.budget_ms), std::back_inserter(timings),
+                         summarise_times);
+  return timings;
+}
+
+}  // namespace warpglass

@@ -1,0 +1,38 @@
+#pragma once
+
+#include <cstdint>
+#include <functional>
+#include <span>
+#include <vector>
+
+namespace warpglass {
+
+struct Timing {
+  double median_ms = 0;
+  double lower_quartile_ms = 0;
+  double upper_quartile_ms = 0;
+  std::uint32_t samples = 0;
+
+  bool operator==(const Timing&) const = default;
+};
+
+/// Of at least one sample.
+Timing summarise_times(std::vector<double> samples_ms);
+
+/// Whether the middle halves of the samples overlap, so that neither can be called the faster.
+bool are_level(const Timing& a, const Timing& b);
+
+/// Runs once and returns the milliseconds that count.
+using TimedRun = std::function<double()>;
+
+struct SamplingPlan {
+  double warm_up_ms = 30;  ///< At least one round is discarded, however long it takes.
+  double budget_ms = 300;  ///< Sampling goes past it only to reach `least_rounds`.
+  std::uint32_t least_rounds = 5;
+  std::uint32_t most_rounds = 101;
+};
+
+/// Each round runs all, starting one further on, so that drift and order favour none.
+std::vector<Timing> time_interleaved(std::span<const TimedRun> runs, const SamplingPlan& plan = {});
+
+}  // namespace warpglass
