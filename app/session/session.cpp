@@ -58,7 +58,8 @@ Session::Session(const WorkerOptions& options, LaunchForm form, std::string devi
     : catalog_{.profiles = load_profiles()},
       device_id_(std::move(device_id)),
       form_(std::move(form)),
-      runner_(options, wake) {
+      runner_(options, wake),
+      experiments_(options, wake) {
   std::packaged_task<DeviceCatalog(const std::stop_token&)> discover([options](const std::stop_token& stop) {
     WorkerOptions stoppable = options;
     stoppable.cancelled = [stop] { return stop.stop_requested(); };
@@ -98,6 +99,7 @@ void Session::update() {
 }
 
 void Session::wait_until_idle() {
+  experiments_.wait();
   for (update(); busy(); update()) std::this_thread::sleep_for(std::chrono::microseconds(200));
 }
 

@@ -2,6 +2,7 @@
 
 #include <future>
 
+#include "app/session/experiment_runner.hpp"
 #include "app/session/launch_runner.hpp"
 #include "core/model/device_catalog.hpp"
 #include "core/model/diagnostic.hpp"
@@ -75,6 +76,7 @@ class Session {
   void focus_on(Index3 block);
   void run_again();
   void cancel();
+  ExperimentRunner& experiments() { return experiments_; }
 
   const Notice* notice() const;
   /// A sentence to add to a finding that may be Warpglass's own doing, or nothing.
@@ -115,6 +117,7 @@ class Session {
   std::optional<Stopwatch> busy_since_;
 
   LaunchRunner runner_;
+  ExperimentRunner experiments_;
   std::future<DeviceCatalog> discovered_;
   std::jthread discovery_;
 };

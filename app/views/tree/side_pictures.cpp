@@ -10,9 +10,8 @@ void SidePictures::draw_data(Ui& ui, const Session&, const LaunchResult&, TreeCu
   placeholder(ui, box, "This kernel has no picture of its data.");
 }
 
-Explanation SidePictures::draw_three_ways(Ui& ui, Session&, Rect box) {
-  placeholder(ui, box, "Nothing has been measured.");
-  return {};
+Explanation SidePictures::draw_three_ways(Ui& ui, Session& session, Rect box) {
+  return three_ways_.draw(ui, session, box);
 }
 
 }  // namespace warpglass

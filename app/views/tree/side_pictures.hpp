@@ -1,6 +1,7 @@
 #pragma once
 
 #include "app/session/session.hpp"
+#include "app/views/tree/three_ways_panel.hpp"
 #include "app/views/tree/tree_cursor.hpp"
 #include "app/widgets/panels.hpp"
 
@@ -12,6 +13,9 @@ class SidePictures {
   static bool has_data(const Session& session, const LaunchResult& result);
   void draw_data(Ui& ui, const Session& session, const LaunchResult& result, TreeCursor& cursor, Rect box);
   Explanation draw_three_ways(Ui& ui, Session& session, Rect box);
+
+ private:
+  ThreeWaysPanel three_ways_;
 };
 
 }  // namespace warpglass
