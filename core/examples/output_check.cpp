@@ -44,11 +44,17 @@ void OutputCheck::require(bool condition) {
   if (!condition) throw NoVerdict();
 }
 
-std::uint64_t OutputCheck::size(std::string_view name) const {
+int OutputCheck::integer(std::string_view name) const {
   const Argument* argument = find_argument(trace_.request, name);
   if (argument == nullptr || argument->parameter.kind != ArgumentKind::Value) throw NoVerdict();
   const double value = element_value(argument->parameter.type, argument->bytes, 0);
-  require(value >= 1 && value <= INT32_MAX);
+  require(value >= INT32_MIN && value <= INT32_MAX);
+  return static_cast<int>(value);
+}
+
+std::uint64_t OutputCheck::size(std::string_view name) const {
+  const int value = integer(name);
+  require(value >= 1);
   return static_cast<std::uint64_t>(value);
 }
 

@@ -26,6 +26,9 @@ class OutputCheck {
   static std::optional<Verification> run(const Trace& trace, void (*check)(OutputCheck&));
 
   const LaunchConfig& launch() const { return trace_.request.launch; }
+  const DeviceRuntimeOptions& device_runtime() const { return trace_.request.device_runtime; }
+  /// A scalar argument that an `int` holds.
+  int integer(std::string_view name) const;
   /// A scalar argument that is at least 1.
   std::uint64_t size(std::string_view name) const;
   /// The first `count` numbers that a buffer held before the run.

@@ -15,7 +15,11 @@ std::vector<TreeExample> all_tree_examples() {
       all.push_back(std::move(member));
     }
   };
-  add("Launch trees", {minimal_tree_example()});
+  add("Launch trees", {minimal_tree_example(), adaptive_mesh_example(), ray_tracer_example(),
+                       mandelbrot_example(), quicksort_example()});
+  add("Pointers and the heap", memory_rule_examples());
+  add("Launch limits", limit_rule_examples());
+  add("Waiting for a child", waiting_rule_examples());
   return all;
 }
 
