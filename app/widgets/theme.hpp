@@ -45,6 +45,8 @@ struct Theme {
   Colour code_string = rgb(0x0F6B48);
   Colour code_preprocessor = rgb(0x0A6A7C);
   Colour code_selection = rgb(0xC4DEF8);
+  /// The thinnest outlines over an image, which may be light or dark.
+  Colour fine_outline = rgb(0xE8601C);
   /// Over the window while a dialog is open.
   Colour veil = IM_COL32(0x1B, 0x23, 0x33, 0x60);
 

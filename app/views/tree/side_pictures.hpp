@@ -1,6 +1,7 @@
 #pragma once
 
 #include "app/session/session.hpp"
+#include "app/views/tree/data_picture.hpp"
 #include "app/views/tree/three_ways_panel.hpp"
 #include "app/views/tree/tree_cursor.hpp"
 #include "app/widgets/panels.hpp"
@@ -15,6 +16,7 @@ class SidePictures {
   Explanation draw_three_ways(Ui& ui, Session& session, Rect box);
 
  private:
+  TreeDataPicture data_;
   ThreeWaysPanel three_ways_;
 };
 
