@@ -94,9 +94,10 @@ Finding stray_finding(const Wording& words, FindingKind kind, const Strays& stra
     const std::int64_t outside =
         offset < 0 ? offset : std::max<std::int64_t>(offset, region->bytes - region->bytes % size);
     const bool is_clamped = offset == INT32_MAX || offset == INT32_MIN;
-    deed = fmt::format("{}, but {} has {}",
-                       is_clamped ? "far outside " + region->name : words.element(*region, outside, site),
-                       region->name,
+    deed = fmt::format("{} has {}",
+                       is_clamped
+                           ? fmt::format("far outside {}, which", region->name)
+                           : fmt::format("{}, but {}", words.element(*region, outside, site), region->name),
                        region->bytes == 0 ? "no memory" : counted(region->bytes / size, "element"));
     finding.fix = is_clamped ? "Check the index for overflow, and for an unsigned value that goes below zero."
                              : bounds_fix(words, *region, strays);

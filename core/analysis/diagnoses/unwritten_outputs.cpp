@@ -166,9 +166,26 @@ std::string excuse_for(const Wording& words, const Output& output, const Gaps& g
   return skips_channels(output) ? "That is fine if the kernel is meant to set only some channels." : "";
 }
 
+/// The distance between written elements, if they are spread singly and evenly over the whole buffer.
+std::optional<std::size_t> even_stride(const std::vector<bool>& written, const Gaps& gaps) {
+  const std::size_t used = written.size() - gaps.count;
+  const std::size_t stride = written.size() / used;
+  if (used < 2 || stride < 2) return {};
+  for (std::size_t i = 0; i < written.size(); ++i) {
+    if (written[i] != (i % stride == 0)) return {};
+  }
+  return stride;
+}
+
 std::string cause_of_gaps(const Wording& words, const Output& output, const Gaps& gaps) {
   const BufferShape shape = output.argument->shape;
   if (std::string fix = missing_axis_fix(words); !fix.empty()) return fix;
+  if (const auto stride = even_stride(output.written, gaps)) {
+    return fmt::format(
+        "One element in every {} is written. Check what the index is multiplied by, and that each thread "
+        "fills the elements up to the next one's.",
+        *stride);
+  }
   // More elements than threads were written, so each thread has several.
   const bool loops = element_count(shape) - gaps.count > thread_count(words.launch);
   if (std::string fix = small_grid_fix(words, shape); !fix.empty() && !loops) return fix;
