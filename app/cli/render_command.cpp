@@ -161,6 +161,11 @@ ExitStatus render_command(const RenderOptions& options, bool json) {
   workbench.occupancy().ask(occupancy_question(options, shown ? &shown->result->trace : nullptr),
                             shown && form.example == nullptr ? shown->result : nullptr);
   draw_until_settled(canvas, workbench);
+  if (session.busy()) {
+    // The picture has asked for a trace of its block, as for a finding outside the sample.
+    session.wait_until_idle();
+    draw_until_settled(canvas, workbench);
+  }
   canvas.save_png(options.output);
 
   report["output"] = options.output;

@@ -213,6 +213,12 @@ TEST_CASE("the Divergence picture and the stepper count the same steps") {
   CHECK_HAS(texts, '"' + texts.substr(count + 5, texts.find('"', count) - count - 4));
 }
 
+TEST_CASE("a finding outside the sample has its block traced, and is then shown") {
+  CHECK_HAS(
+      rendered_texts("vector-add-unguarded --device sim --trace-budget 8 --view accesses --finding 1", 1),
+      "Thread 8 of block 3 aims at a[200]");
+}
+
 TEST_CASE("render goes to a block, a thread, a step or a finding") {
   CHECK_HAS(rendered_texts("transpose-tiled --view accesses --select-block 0,1 --select-thread 2,7 --step 3"),
             "Thread (2, 7) of block (0, 1) reads tile[2][7]");

@@ -141,6 +141,18 @@ void AccessesLab::show_finding(ShownLaunch& shown, std::size_t position) {
   elements_.pick(cursor, held_back || tab_ != AccessTab::Elements ? std::nullopt : finding.address);
   finding_ = position;
   finding_result_ = shown.result;
+  awaited_finding_ = cursor.block() == nullptr ? std::optional(finding) : std::nullopt;
+}
+
+void AccessesLab::show_awaited_finding(ShownLaunch& shown) {
+  if (!awaited_finding_ || finding_result_.lock() == shown.result) return;
+  const std::pair awaited(awaited_finding_->kind, awaited_finding_->line);
+  awaited_finding_.reset();
+  const std::vector<Finding>& findings = shown.result->findings;
+  const auto traced = std::ranges::find_if(findings, [&](const Finding& finding) {
+    return finding.event && std::pair(finding.kind, finding.line) == awaited;
+  });
+  if (traced != findings.end()) show_finding(shown, static_cast<std::size_t>(traced - findings.begin()));
 }
 
 void AccessesLab::go_to_line(const LogCursor& cursor, std::uint32_t line) {
@@ -271,11 +283,12 @@ void AccessesLab::draw_picture(Ui& ui, Session& session, ShownLaunch& shown, Lab
 
 void AccessesLab::draw(Ui& ui, Session& session, Rect area) {
   LabLayout cards = lab_cards(ui, area, kKernelPanelWidth);
+  std::optional<ShownLaunch>& shown = session.shown();
+  if (shown) show_awaited_finding(*shown);
   draw_message(ui, session, cards.controls);
   const KernelPanel::Requests requests = panel_.draw(ui, session, cards.controls);
   wants_editor_ = requests.editor;
   if (requests.comparison) show(AccessTab::Compare);
-  std::optional<ShownLaunch>& shown = session.shown();
   if (!shown || !shown->result->trace.accesses) {
     draw_missing_log(ui, session, cards);
     return;

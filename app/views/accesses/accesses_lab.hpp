@@ -26,6 +26,7 @@ class AccessesLab {
   void draw_picture(Ui& ui, Session& session, ShownLaunch& shown, LabLayout cards);
   void go_to_line(const LogCursor& cursor, std::uint32_t line);
   void go_to_pictured_request(const LogCursor& cursor);
+  void show_awaited_finding(ShownLaunch& shown);
 
   AccessTab tab_ = AccessTab::Elements;
   KernelPanel panel_;
@@ -38,6 +39,8 @@ class AccessesLab {
   /// The finding that was last shown, and the result that it belongs to.
   std::size_t finding_ = 0;
   std::weak_ptr<const LaunchResult> finding_result_;
+  /// That finding, if its block is being traced so that it can be shown.
+  std::optional<Finding> awaited_finding_;
 };
 
 /// Swaps an example that can have no access log for the gallery's first. A user's kernel stays.

@@ -11,8 +11,8 @@ namespace warpglass {
 namespace {
 
 constexpr std::string_view kGutterNote =
-    "Mean lanes; the worst request. From addresses, not hardware counters: the assembler may merge "
-    "shared loads or predicate short branches.";
+    "Each line's mean lanes and worst request, from addresses, not counters. The assembler may merge shared "
+    "loads or predicate short branches.";
 
 std::string form_title(const LaunchForm& form) {
   return form.gallery != nullptr ? std::string(form.gallery->title) : form_name(form);

@@ -108,7 +108,8 @@ bool Stepper::draw(Ui& ui, const LogCursor& cursor, Rect row) {
   play(ui, cursor);
 
   const std::size_t passed = stops_passed(all, cursor.event());
-  const Rect count = row.cut_right(ui.em(all.size() < 1000 ? 3.8F : 5.5F), ui.em(0.2F));
+  const float widest = ui.text_width(fmt::format("{0} of {0}", grouped(all.size())), {.size = kSmallText});
+  const Rect count = row.cut_right(std::max(ui.em(3.8F), widest + ui.em(0.3F)), ui.em(0.2F));
   const auto last = static_cast<double>(std::max<std::size_t>(all.size(), 2) - 1);
   double fraction = static_cast<double>(std::max<std::size_t>(passed, 1) - 1) / last;
   if (slider(ui, "step.scrub", row, fraction) && !all.empty())
