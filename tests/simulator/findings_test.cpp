@@ -21,7 +21,7 @@ __global__ void split_barrier(int* out) { if (threadIdx.x < 16) { out[0] = 1; __
   __syncthreads(); out[1] = 1; }
 __global__ void lone_shuffle(int* out) { if (threadIdx.x < 16) *out = __shfl_sync(~0u, *out, 0); __syncthreads(); out[1] = 1; }
 __global__ void texture(int* out) { *out = tex1Dfetch<int>(out[1], 0); }
-__global__ void allocates(int* out) { *(void**)out = malloc(4); }
+__device__ int elsewhere(); __global__ void calls_out(int* out) { *out = elsewhere(); }
 __global__ void __launch_bounds__(32) bounded(int* out) { *out = 1; }
 })";
 
@@ -93,8 +93,8 @@ TEST_CASE("threads that wait for each other at different places are reported") {
 TEST_CASE("what is not supported is refused by name and line") {
   CHECK(error_of([] { run_faulty("texture", {}); }) ==
         "The simulator does not support the instruction tex.1d.v4.s32.s32, which texture uses on line 17.");
-  CHECK_HAS(error_of([] { run_faulty("allocates", {}); }),
-            "the function malloc, which allocates uses on line 18");
+  CHECK_HAS(error_of([] { run_faulty("calls_out", {}); }),
+            "the function elsewhere, which calls_out uses on line 18");
   CHECK_HAS(refusal_of("add.novel.s32 %r1, %r1, 1;"), "add.novel.s32, which k uses on line 6 of the PTX");
   CHECK_HAS(refusal_of("mov.u32 %r1, %clusterid.x;"), "the register %clusterid.x");
   CHECK_HAS(refusal_of("bra nowhere;"), "Line 6 of the PTX is wrong");

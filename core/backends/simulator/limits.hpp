@@ -16,6 +16,8 @@ inline constexpr std::uint64_t kMaxBlockStackBytes = std::uint64_t{768} << 20U;
 inline constexpr std::uint64_t kMaxSharedBytes = std::uint64_t{256} << 10U;
 inline constexpr std::uint32_t kMaxSharedVariables = 1000;
 inline constexpr std::uint64_t kMaxParameterBytes = std::uint64_t{32} << 10U;
+/// Of the device heap, at one time.
+inline constexpr std::uint32_t kMaxHeapBlocks = 1U << 20U;
 /// All `__device__` and `__constant__` variables together.
 inline constexpr std::uint64_t kMaxVariableBytes = std::uint64_t{512} << 20U;
 

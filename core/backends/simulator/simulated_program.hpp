@@ -40,14 +40,21 @@ struct SimulatedLaunch {
   std::uint32_t cores = 0;     ///< How many host threads it may use; 0 for all. The result is the same.
   std::optional<TraceOptions> tracing;
   std::vector<SimulatedSetting> settings;
+  DeviceRuntimeOptions device_runtime;
+  /// For child launches, which cannot opt in to more shared memory.
+  LaunchLimits limits{.max_threads_per_block = 1024,
+                      .max_block = {1024, 1024, 64},
+                      .max_grid = {INT32_MAX, 65'535, 65'535},
+                      .shared_bytes_per_block = 48U << 10U};
 };
 
 struct SimulationOutcome {
   /// An error among them ended the launch early, unless it is traced and the error is a bad access.
   std::vector<Finding> findings;
-  /// By block, and within one in the order of execution.
+  /// By grid as they ran, then by block, and within one in the order of execution.
   std::vector<PrintedText> printed;
-  std::optional<AccessLog> accesses;
+  std::optional<AccessLog> accesses;  ///< Of the host's grid.
+  std::optional<LaunchTree> tree;     ///< If the kernel can launch kernels.
 };
 
 /// PTX, decoded once and run a warp at a time on the CPU.

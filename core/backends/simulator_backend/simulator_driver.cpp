@@ -44,11 +44,12 @@ SimulatedArgument simulated(const KernelArgument& argument) {
 class SimulatorProgram final : public DeviceProgram {
  public:
   SimulatorProgram(const CompiledCuda& compiled, std::span<const std::string> kernels,
-                   std::string_view main_file, std::uint32_t sm_count)
+                   std::string_view main_file, const DeviceSpec& device)
       : first_kernel_{compiled.ptx, std::string(main_file), kernels.front(), compiled.symbols.front()},
         program_(compiled.ptx, main_file),
         resources_(compiled.resources),
-        sm_count_(sm_count) {
+        sm_count_(device.sm_count),
+        limits_(device.limits) {
     for (std::size_t i = 0; i < kernels.size(); ++i) symbols_[kernels[i]] = compiled.symbols[i];
   }
 
@@ -59,7 +60,9 @@ class SimulatorProgram final : public DeviceProgram {
                             .block_stride = control.block_stride,
                             .timeout_seconds = control.timeout_seconds,
                             .sm_count = sm_count_,
-                            .tracing = control.tracing};
+                            .tracing = control.tracing,
+                            .device_runtime = control.device_runtime,
+                            .limits = limits_};
     for (const KernelArgument& argument : arguments) request.arguments.push_back(simulated(argument));
     const auto variables = std::exchange(variables_, {});
     for (const auto& [symbol, bytes] : variables)
@@ -69,7 +72,8 @@ class SimulatorProgram final : public DeviceProgram {
     SimulationOutcome outcome = program_.run(request);
     return {.findings = std::move(outcome.findings),
             .printed = std::move(outcome.printed),
-            .accesses = std::move(outcome.accesses)};
+            .accesses = std::move(outcome.accesses),
+            .tree = std::move(outcome.tree)};
   }
 
   std::optional<KernelResources> resources(const std::string& /*kernel*/) const override {
@@ -91,6 +95,7 @@ class SimulatorProgram final : public DeviceProgram {
   SimulatedProgram program_;
   std::optional<KernelResources> resources_;
   std::uint32_t sm_count_;
+  LaunchLimits limits_;
   std::map<std::string, std::string> symbols_;
   std::map<std::string, std::shared_ptr<Bytes>> variables_;
 };
@@ -111,7 +116,7 @@ class SimulatorDriver final : public Driver, private PtxLoader {
   std::unique_ptr<DeviceProgram> compile(const ProgramSource& source,
                                          std::span<const std::string> kernels) override {
     return std::make_unique<SimulatorProgram>(compiler_.compile(source, kernels), kernels, source.main.name,
-                                              spec_.sm_count);
+                                              spec_);
   }
 
   std::unique_ptr<DeviceBuffer> allocate(std::uint64_t bytes, const std::string& name) override {
@@ -129,7 +134,7 @@ class SimulatorDriver final : public Driver, private PtxLoader {
   }
   std::unique_ptr<DeviceProgram> load(const std::string& image, const KernelPtx& kernel) override {
     return std::make_unique<SimulatorProgram>(CompiledCuda{.ptx = image, .symbols = {kernel.symbol}},
-                                              std::span(&kernel.name, 1), kernel.main_file, spec_.sm_count);
+                                              std::span(&kernel.name, 1), kernel.main_file, spec_);
   }
 
   DeviceSpec spec_;

@@ -6,11 +6,28 @@
 #include "core/backends/simulator/limits.hpp"
 #include "core/model/error.hpp"
 #include "core/model/text.hpp"
+#include "core/ptx/device_runtime.hpp"
 
 namespace warpglass::sim {
+namespace {
 
-Kernel link_kernel(const ptx::Module& module, const std::string& symbol) {
-  return Linker(module, ptx::reach_of(module, symbol)).link();
+std::uint64_t block_thread_limit(const ptx::Function& function) {
+  const auto bounds = function.directives.find("maxntid");
+  if (bounds == function.directives.end()) return kMaxBlockThreads;
+  std::uint64_t threads = 1;
+  for (const std::uint64_t extent : bounds->second) threads = saturating_multiply(threads, extent);
+  return std::min<std::uint64_t>(threads, kMaxBlockThreads);
+}
+
+}  // namespace
+
+std::vector<Kernel> link_kernels(const ptx::Module& module, const std::string& symbol) {
+  const ptx::Reach reach = ptx::reach_of(module, symbol);
+  const ptx::SiteMap sites = ptx::find_sites(module, reach);
+  std::vector<Kernel> kernels;
+  for (const std::size_t entry : ptx::kernels_in(module, reach))
+    kernels.push_back(Linker(module, entry, reach, sites).link());
+  return kernels;
 }
 
 Bits literal_bits(const ptx::Operand& literal, Type type) {
@@ -36,10 +53,11 @@ Extent allocate(const ptx::Variable& variable, std::uint32_t& used, std::uint64_
   return {static_cast<std::uint32_t>(offset), static_cast<std::uint32_t>(variable.bytes())};
 }
 
-Linker::Linker(const ptx::Module& module, ptx::Reach reach)
+Linker::Linker(const ptx::Module& module, std::size_t entry, ptx::Reach reach, ptx::SiteMap sites)
     : module_(module), is_required_(module.functions.size()) {
-  kernel_.entry = reach.kernel;
-  kernel_.sites = ptx::find_sites(module, reach);
+  kernel_.entry = entry;
+  kernel_.block_thread_limit = block_thread_limit(module.functions[entry]);
+  kernel_.sites = std::move(sites);
   kernel_.reach = std::move(reach);
   kernel_.routines.resize(module.functions.size());
   kernel_.shared.push_back({.name = "(dynamic)"});

@@ -8,8 +8,9 @@
 
 namespace warpglass::sim {
 
-/// Decodes the kernel and all that it can call. Throws at anything there that the simulator cannot run.
-Kernel link_kernel(const ptx::Module& module, const std::string& symbol);
+/// Decodes the kernel and those that it can launch, in the order of `ptx::kernels_in`, with all that they can
+/// call. Throws at anything there that the simulator cannot run.
+std::vector<Kernel> link_kernels(const ptx::Module& module, const std::string& symbol);
 
 using ptx::source_name;
 
@@ -30,7 +31,8 @@ struct Placement {
 /// What the functions of one kernel share while they are decoded.
 class Linker {
  public:
-  Linker(const ptx::Module& module, ptx::Reach reach);
+  /// The reach and the sites are those of the host's kernel.
+  Linker(const ptx::Module& module, std::size_t entry, ptx::Reach reach, ptx::SiteMap sites);
 
   Kernel link();
 

@@ -1,5 +1,5 @@
 #include "core/backends/simulator/instructions/instructions.hpp"
-#include "core/backends/simulator/machine/device_calls.hpp"
+#include "core/backends/simulator/runtime/device_calls.hpp"
 
 namespace warpglass::sim {
 namespace {
@@ -58,10 +58,7 @@ void decode_call(Decoder& decoder) {
     decoder.emit(handler, kDiscard).target = site_number;
     return;
   } else {
-    const bool launches = callee.name.find("GetParameterBuffer") != std::string::npos ||
-                          callee.name.find("LaunchDevice") != std::string::npos;
-    decoder.refuse(launches ? "child launches (" + callee.name + ")"
-                            : "the function " + source_name(callee.name));
+    decoder.refuse("the function " + source_name(callee.name));
   }
   decoder.emit(Flow::Call, {decoder.input(callee, Type::U64)}).target = site_number;
 }

@@ -8,7 +8,7 @@ namespace {
 
 /// Steps through the block, since dividing in each lane would cost more than a small kernel's own work.
 void read_thread_index(const Operation& operation, Context& context) {
-  const Dim3 extent = context.grid.request.launch.block;
+  const Dim3 extent = context.grid.launch.block;
   const Index3 first = context.thread_index(0);
   std::array index{first.x, first.y, first.z};
   Lanes& out = context.write(operation.out[0]);
@@ -40,6 +40,9 @@ constexpr Handler per_lane(Rule /*rule*/) {
 
 constexpr Handler kReadClock = per_warp([](const Context& c, Axis) { return c.clock; });
 constexpr Handler kReadClockHigh = per_warp([](const Context& c, Axis) { return c.clock >> 32U; });
+constexpr Handler kReadTimer = per_warp([](const Context& c, Axis) { return c.grid.timer_start + c.clock; });
+constexpr Handler kReadTimerHigh =
+    per_warp([](const Context& c, Axis) { return (c.grid.timer_start + c.clock) >> 32U; });
 
 struct SpecialRegister {
   std::string_view name;  ///< One that ends in a dot takes an axis.
@@ -48,9 +51,9 @@ struct SpecialRegister {
 
 constexpr auto kSpecialRegisters = std::to_array<SpecialRegister>({
     {"%tid.", read_thread_index},
-    {"%ntid.", per_warp([](const Context& c, Axis axis) { return c.grid.request.launch.block[axis]; })},
+    {"%ntid.", per_warp([](const Context& c, Axis axis) { return c.grid.launch.block[axis]; })},
     {"%ctaid.", per_warp([](const Context& c, Axis axis) { return c.block_index()[axis]; })},
-    {"%nctaid.", per_warp([](const Context& c, Axis axis) { return c.grid.request.launch.grid[axis]; })},
+    {"%nctaid.", per_warp([](const Context& c, Axis axis) { return c.grid.launch.grid[axis]; })},
     {"%laneid", per_lane([](unsigned lane) { return lane; })},
     {"%lanemask_eq", per_lane([](unsigned lane) { return 1U << lane; })},
     {"%lanemask_lt", per_lane([](unsigned lane) { return ~(kAllLanes << lane); })},
@@ -58,19 +61,17 @@ constexpr auto kSpecialRegisters = std::to_array<SpecialRegister>({
     {"%lanemask_ge", per_lane([](unsigned lane) { return kAllLanes << lane; })},
     {"%lanemask_gt", per_lane([](unsigned lane) { return kAllLanes << lane << 1U; })},
     {"%warpid", per_warp([](const Context& c, Axis) { return c.warp; })},
-    {"%nwarpid",
-     per_warp([](const Context& c, Axis) { return warps_per_block(c.grid.request.launch.block); })},
+    {"%nwarpid", per_warp([](const Context& c, Axis) { return warps_per_block(c.grid.launch.block); })},
     {"%smid", per_warp([](const Context& c, Axis) { return c.block % c.grid.request.sm_count; })},
     {"%nsmid", per_warp([](const Context& c, Axis) { return c.grid.request.sm_count; })},
-    {"%dynamic_smem_size",
-     per_warp([](const Context& c, Axis) { return c.grid.request.launch.shared_bytes; })},
+    {"%dynamic_smem_size", per_warp([](const Context& c, Axis) { return c.grid.launch.shared_bytes; })},
     {"%total_smem_size", per_warp([](const Context& c, Axis) { return c.shared.size(); })},
     {"%clock", kReadClock},
     {"%clock64", kReadClock},
     {"%clock_hi", kReadClockHigh},
-    {"%globaltimer", kReadClock},
-    {"%globaltimer_lo", kReadClock},
-    {"%globaltimer_hi", kReadClockHigh},
+    {"%globaltimer", kReadTimer},
+    {"%globaltimer_lo", kReadTimer},
+    {"%globaltimer_hi", kReadTimerHigh},
 });
 
 }  // namespace

@@ -27,6 +27,18 @@ constexpr std::uint64_t allocation_address(std::uint64_t allocation) {
   return middle_of_window(kFirstAllocationWindow + allocation, kWindowBits);
 }
 
+/// What is allocated during a launch lies far above those, in smaller windows that hold the largest heap.
+inline constexpr unsigned kArenaWindowBits = 30;
+inline constexpr std::uint64_t kArenaWindows = std::uint64_t{1} << 30U;
+inline constexpr std::uint64_t kHeapArena = kArenaWindows << kArenaWindowBits;
+inline constexpr std::uint64_t kRuntimeArena = 2 * kHeapArena;
+
+/// Where the allocation starts in whose window a global address lies.
+constexpr std::uint64_t allocation_start(std::uint64_t address) {
+  const unsigned bits = address < kHeapArena ? kWindowBits : kArenaWindowBits;
+  return middle_of_window(address >> bits, bits);
+}
+
 constexpr std::uint64_t variable_address(std::uint64_t variable) {
   return allocation_address(1 + variable);
 }

@@ -9,8 +9,8 @@
 namespace warpglass::sim {
 
 BlockRunner::BlockRunner(Grid& grid, std::uint8_t core)
-    : context_{.grid = grid, .core = core, .constants = grid.kernel.constants.data()} {
-  const LaunchConfig& launch = grid.request.launch;
+    : context_{.grid = grid, .core = core, .constants = grid.kernel.constants.data()}, watchdog_(grid) {
+  const LaunchConfig& launch = grid.launch;
   context_.shared.resize(std::size_t{grid.kernel.shared.front().extent.offset} + launch.shared_bytes);
   if (grid.tracing != nullptr) recorder_.emplace(*grid.tracing);
   warps_.reserve(warps_per_block(launch.block));
@@ -20,7 +20,7 @@ BlockRunner::BlockRunner(Grid& grid, std::uint8_t core)
 }
 
 std::uint64_t BlockRunner::run(std::uint64_t block) {
-  const bool records = recorder_ && recorder_->begin(block / context_.grid.request.block_stride);
+  const bool records = recorder_ && recorder_->begin(block / context_.grid.block_stride);
   context_.recorder = records ? &*recorder_ : nullptr;
   try {
     run_warps(block);
@@ -40,7 +40,7 @@ void BlockRunner::run_warps(std::uint64_t block) {
   unfinished_warps_ = static_cast<std::uint32_t>(warps_.size());
 
   // A warp starts only at its first turn, so that it takes over the cached registers of one that has ended.
-  const std::uint64_t threads = volume(context_.grid.request.launch.block);
+  const std::uint64_t threads = volume(context_.grid.launch.block);
   for (std::uint32_t i = 0; i < warps_.size(); ++i) {
     const std::uint64_t remaining = threads - std::uint64_t{i} * kWarpSize;
     warps_[i].start(remaining >= kWarpSize ? kAllLanes : (1U << remaining) - 1);
@@ -119,11 +119,11 @@ void BlockRunner::report_stuck(const Warp& warp, const Path& path, const Warp& o
   if (other != nullptr) {
     other_warp.focus(*other);
     const std::optional<std::uint32_t> line = context_.line_of(other->operation());
-    reason = fmt::format(
-        "while thread {} waits at {} {}{}, so they never meet",
-        index_text(context_.thread_index(first_lane(other->lanes)), context_.grid.request.launch.block),
-        other->state == path.state ? "another" : "a", place(*other),
-        line ? fmt::format(" on line {}", *line) : "");
+    reason =
+        fmt::format("while thread {} waits at {} {}{}, so they never meet",
+                    index_text(context_.thread_index(first_lane(other->lanes)), context_.grid.launch.block),
+                    other->state == path.state ? "another" : "a", place(*other),
+                    line ? fmt::format(" on line {}", *line) : "");
   }
   warp.focus(path);
   context_.fail(FindingKind::DivergentBarrier, path.operation(), first_lane(path.lanes),

@@ -1,8 +1,20 @@
 #include "core/backends/simulator/machine/context.hpp"
 
+#include <fmt/format.h>
+
 #include "core/model/faults.hpp"
 
 namespace warpglass::sim {
+
+void Context::check_time(const Operation& operation) const {
+  const double limit = grid.time_limit;
+  if (grid.elapsed_seconds() > limit) {
+    fail(FindingKind::Timeout, operation, first_lane(active),
+         fmt::format("was still running after {:g} s, so the simulator stopped it: a loop may never "
+                     "end, or the launch needs more time",
+                     limit));
+  }
+}
 
 std::optional<std::uint32_t> Context::line_of(const Operation& operation) const {
   std::uint32_t line = operation.line;
@@ -14,7 +26,7 @@ std::optional<std::uint32_t> Context::line_of(const Operation& operation) const 
 
 Finding Context::blame(FindingKind kind, const Operation& operation, unsigned lane,
                        std::string_view deed) const {
-  return thread_fault(kind, line_of(operation), {block_index(), thread_index(lane)}, grid.request.launch,
+  return thread_fault(kind, line_of(operation), {block_index(), thread_index(lane), grid.place}, grid.launch,
                       deed);
 }
 

@@ -8,6 +8,7 @@
 
 namespace warpglass::sim {
 
+struct DeviceRuntime;
 class GlobalMemory;
 class PrintLog;
 class Recorder;
@@ -29,14 +30,21 @@ struct Frame {
   }
 };
 
-/// What all blocks of a launch share.
+/// What all blocks of a grid share.
 struct Grid {
   const Kernel& kernel;
   const SimulatedLaunch& request;
   GlobalMemory& memory;
   PrintLog& printed;
-  std::chrono::steady_clock::time_point started;
+  DeviceRuntime& runtime;
+  std::chrono::steady_clock::time_point started;  ///< When the host's grid did.
   Tracing* tracing = nullptr;
+  LaunchConfig launch = request.launch;
+  std::uint64_t block_stride = request.block_stride;
+  /// Its place among the launches in the order that they were made, which is 0 for the host's.
+  std::uint32_t place = 0;
+  std::uint64_t timer_start = 0;    ///< What `%globaltimer` is when each block begins.
+  std::uint64_t longest_block = 0;  ///< In operations.
   /// The first access that was held back. Only a traced launch goes on after one.
   std::optional<Finding> bad_access;
   double time_limit = request.timeout_seconds;
@@ -101,10 +109,12 @@ struct Context {
     for_each_lane(active, [&](unsigned lane) { out[lane] = value; });
   }
 
-  Index3 block_index() const { return index_at(block, grid.request.launch.grid); }
-  Index3 thread_index(unsigned lane) const {
-    return index_at(warp * kWarpSize + lane, grid.request.launch.block);
-  }
+  Index3 block_index() const { return index_at(block, grid.launch.grid); }
+  std::uint32_t thread_number(unsigned lane) const { return warp * kWarpSize + lane; }
+  Index3 thread_index(unsigned lane) const { return index_at(thread_number(lane), grid.launch.block); }
+
+  /// Ends the launch if it is out of time.
+  void check_time(const Operation& operation) const;
 
   /// The source line of `operation`, or for a header's function that of the call which led to it.
   std::optional<std::uint32_t> line_of(const Operation& operation) const;

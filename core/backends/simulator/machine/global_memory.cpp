@@ -6,24 +6,12 @@
 #include "core/backends/simulator/decode/linker.hpp"
 #include "core/backends/simulator/limits.hpp"
 #include "core/backends/simulator/machine/addresses.hpp"
-#include "core/backends/simulator/machine/context.hpp"
+
 #include "core/model/error.hpp"
 #include "core/model/text.hpp"
 
 namespace warpglass::sim {
 namespace {
-
-constexpr std::uint64_t kWordBytes = 4;
-/// A word's state is 0, the number of the one core that read it, that number with `kWritten`, or this.
-constexpr std::uint8_t kReadByMany = 0x7F;
-constexpr std::uint8_t kWritten = 0x80;
-
-std::uint8_t state_after(std::uint8_t state, std::uint8_t core, bool writes) {
-  if (state == 0 || state == core) return writes ? core | kWritten : core;
-  if (state == (core | kWritten)) return state;
-  if (writes || state >= kWritten) throw Contention{};
-  return kReadByMany;
-}
 
 bool is_in_global_memory(const ptx::Variable& variable) {
   return variable.space == Space::Global || variable.space == Space::Const;
@@ -47,20 +35,6 @@ Bits initial_bits(const ptx::InitialValue& initial, Type type,
 }
 
 }  // namespace
-
-void Allocation::claim(std::uint64_t offset, std::uint64_t size, std::uint8_t core, bool writes) {
-  if (users.empty()) {
-    if (writes) throw Contention{};
-    return;
-  }
-  for (std::uint64_t word = offset / kWordBytes; word * kWordBytes < offset + size; ++word) {
-    std::uint8_t state = users[word].load(std::memory_order_relaxed);
-    std::uint8_t next = state_after(state, core, writes);
-    while (next != state && !users[word].compare_exchange_weak(state, next, std::memory_order_relaxed)) {
-      next = state_after(state, core, writes);
-    }
-  }
-}
 
 GlobalMemory::GlobalMemory(const ptx::Module& module, const Kernel& kernel, const SimulatedLaunch& launch) {
   add_owned("the kernel's parameter list", kernel.parameter_bytes, false);
@@ -162,7 +136,18 @@ void GlobalMemory::bind_arguments(const Kernel& kernel, const SimulatedLaunch& l
 
 Allocation* GlobalMemory::near(Bits address) {
   const Bits index = (address >> kWindowBits) - kFirstAllocationWindow;
-  return index < allocations_.size() ? &allocations_[index] : nullptr;
+  if (index < allocations_.size()) return &allocations_[index];
+  return heap_.has_issued(address) ? heap_.near(address) : runtime_arena_.near(address);
+}
+
+bool GlobalMemory::is_hosts_buffer(Bits address) const {
+  const Bits index = (address >> kWindowBits) - kFirstAllocationWindow;
+  return index >= storage_.size() && index < allocations_.size();
+}
+
+void GlobalMemory::set_parameters(std::vector<std::byte> bytes) {
+  storage_.front() = std::move(bytes);
+  allocations_.front().bytes = storage_.front();
 }
 
 std::uint64_t GlobalMemory::written_bytes() const {
@@ -175,7 +160,8 @@ void GlobalMemory::begin_sharing() {
   for (Allocation& allocation : allocations_) {
     if (!allocation.written) continue;
     allocation.checkpoint.assign(allocation.bytes.begin(), allocation.bytes.end());
-    allocation.users = decltype(allocation.users)(divide_rounding_up(allocation.bytes.size(), kWordBytes));
+    allocation.users =
+        decltype(allocation.users)(divide_rounding_up(allocation.bytes.size(), Allocation::kWordBytes));
   }
 }
 

@@ -1,28 +1,15 @@
 #pragma once
 
-#include <atomic>
 #include <deque>
 
-#include "core/backends/simulator/machine/kernel.hpp"
+#include "core/backends/simulator/machine/addresses.hpp"
+#include "core/backends/simulator/machine/allocation.hpp"
 #include "core/backends/simulator/simulated_program.hpp"
 #include "core/ptx/module.hpp"
 
 namespace warpglass::sim {
 
-struct Allocation {
-  std::string name;
-  std::span<std::byte> bytes;
-  bool writable = true;
-  bool written = false;
-  /// While blocks run side by side: for each word, which cores have used it and how.
-  std::vector<std::atomic<std::uint8_t>> users;
-  std::vector<std::byte> checkpoint;
-
-  /// Call before `core` touches the bytes. Throws `Contention` if the order of the cores could matter.
-  void claim(std::uint64_t offset, std::uint64_t size, std::uint8_t core, bool writes);
-};
-
-/// The kernel's parameters, the module's variables and the launch's buffers.
+/// The kernel's parameters, the module's variables, the launch's buffers and the device runtime's memory.
 class GlobalMemory {
  public:
   static constexpr unsigned kMaxCores = 64;
@@ -33,7 +20,19 @@ class GlobalMemory {
   /// The allocation in whose window `address` lies, or null.
   Allocation* near(Bits address);
 
+  /// Less those of the arenas.
   std::span<const Allocation> allocations() const { return allocations_; }
+  bool is_hosts_buffer(Bits address) const;
+
+  Arena& heap() { return heap_; }
+  /// Parameter buffers, and the texts of errors.
+  Arena& runtime_arena() { return runtime_arena_; }
+  bool is_in_arena(Bits address) const {
+    return heap_.has_issued(address) || runtime_arena_.has_issued(address);
+  }
+
+  /// For the next grid.
+  void set_parameters(std::vector<std::byte> bytes);
 
   /// The size of the allocations written so far.
   std::uint64_t written_bytes() const;
@@ -56,6 +55,8 @@ class GlobalMemory {
   std::deque<std::vector<std::byte>> storage_;
   std::vector<Allocation> allocations_;
   std::vector<std::pair<std::size_t, std::span<std::byte>>> bound_variables_;
+  Arena heap_{kHeapArena, "a heap block", "a heap block that was freed"};
+  Arena runtime_arena_{kRuntimeArena, "runtime memory", "a parameter buffer that was launched"};
 };
 
 }  // namespace warpglass::sim

@@ -1,11 +1,15 @@
 #include "core/backends/simulator/machine/grid_runner.hpp"
 
+#include <fmt/format.h>
+
 #include <algorithm>
 #include <future>
 #include <thread>
 
+#include "core/backends/simulator/limits.hpp"
 #include "core/backends/simulator/machine/block_runner.hpp"
 #include "core/backends/simulator/machine/global_memory.hpp"
+#include "core/model/text.hpp"
 
 namespace warpglass::sim {
 namespace {
@@ -23,18 +27,20 @@ constexpr std::uint64_t kSharedRunBytes = std::uint64_t{1} << 30U;
 struct CoreResult {
   bool completed = false;
   std::optional<Finding> timeout;
+  std::uint64_t longest_block = 0;
 };
 
 CoreResult run_batches(Grid& grid, std::uint8_t core, std::atomic<std::uint64_t>& next, std::uint64_t batch,
                        std::uint64_t blocks) {
   try {
     BlockRunner runner(grid, core);
+    std::uint64_t longest = 0;
     for (std::uint64_t first = next.fetch_add(batch); first < blocks; first = next.fetch_add(batch)) {
       for (std::uint64_t i = first; i < std::min(first + batch, blocks); ++i) {
-        runner.run(i * grid.request.block_stride);
+        longest = std::max(longest, runner.run(i * grid.block_stride));
       }
     }
-    return {.completed = true};
+    return {.completed = true, .longest_block = longest};
   } catch (const Fault& fault) {
     if (fault.finding.kind == FindingKind::Timeout) return {.timeout = fault.finding};
     grid.abandoned = true;
@@ -57,13 +63,16 @@ bool try_side_by_side(Grid& grid, std::uint64_t blocks, std::uint64_t cores) {
         std::async(std::launch::async, run_batches, std::ref(grid), core, std::ref(next), batch, blocks));
   }
   bool completed = true;
+  std::uint64_t longest = grid.longest_block;
   std::optional<Finding> timeout;
   for (std::future<CoreResult>& core : running) {
     CoreResult result = core.get();
     completed = completed && result.completed;
+    longest = std::max(longest, result.longest_block);
     if (!timeout) timeout = std::move(result.timeout);
   }
   grid.abandoned = false;
+  if (completed) grid.longest_block = longest;
   grid.memory.end_sharing(completed);
   if (!completed && sample_before) grid.tracing->sample() = *sample_before;
   if (timeout) throw Fault{*timeout};
@@ -73,30 +82,58 @@ bool try_side_by_side(Grid& grid, std::uint64_t blocks, std::uint64_t cores) {
 std::uint64_t usable_cores(const Grid& grid, std::uint64_t blocks) {
   const std::uint64_t offered =
       grid.request.cores != 0 ? grid.request.cores : std::thread::hardware_concurrency();
-  const std::uint64_t block_bytes = warps_per_block(grid.request.launch.block) *
-                                    CallStacks::frame_bytes(grid.kernel.routines[grid.kernel.entry]);
+  const std::uint64_t block_bytes =
+      warps_per_block(grid.launch.block) * CallStacks::frame_bytes(grid.kernel.routines[grid.kernel.entry]);
   return std::min<std::uint64_t>(
       {offered, blocks - 1, GlobalMemory::kMaxCores, kSharedRunBytes / block_bytes});
 }
 
+std::uint64_t cores_worth_using(const Grid& grid, std::uint64_t blocks) {
+  const std::uint64_t operations = saturating_multiply(grid.longest_block, blocks - 1);
+  if (grid.bad_access || operations < kOperationsWorthSharing ||
+      (grid.tracing != nullptr && grid.tracing->needs_blocks_in_order()))
+    return 1;
+  const std::uint64_t cores = usable_cores(grid, blocks);
+  return cores > 1 && operations >= grid.memory.written_bytes() / (kWatchedBytesPerOperation * cores) ? cores
+                                                                                                      : 1;
+}
+
 }  // namespace
 
+std::optional<std::string> launch_problem(const Kernel& kernel, const LaunchConfig& launch) {
+  const Routine& entry = kernel.routines[kernel.entry];
+  if (thread_count(launch) == 0) return "The launch has no threads.";
+  if (const std::uint64_t limit = kernel.block_thread_limit; volume(launch.block) > limit) {
+    return fmt::format("A block has {}, but {} allows {}.", counted(volume(launch.block), "thread"),
+                       entry.name, grouped(limit));
+  }
+  if (const std::uint64_t bytes = std::uint64_t{kernel.static_shared_bytes} + launch.shared_bytes;
+      bytes > kMaxSharedBytes) {
+    return fmt::format("A block needs {} of shared memory, but the simulator allows {}.",
+                       counted(bytes, "byte"), byte_size_text(kMaxSharedBytes));
+  }
+  if (warps_per_block(launch.block) * CallStacks::frame_bytes(entry) > kMaxBlockStackBytes) {
+    return fmt::format("A block's registers and local memory need more than the simulator's {}.",
+                       byte_size_text(kMaxBlockStackBytes));
+  }
+  return std::nullopt;
+}
+
 std::optional<Finding> run_grid(Grid& grid) {
-  const std::uint64_t stride = grid.request.block_stride;
-  const std::uint64_t blocks = divide_rounding_up(volume(grid.request.launch.grid), stride);
+  const std::uint64_t stride = grid.block_stride;
+  const std::uint64_t blocks = divide_rounding_up(volume(grid.launch.grid), stride);
   try {
     // The first block shows how much work there is, and which buffers are written.
     BlockRunner runner(grid, 0);
-    const std::uint64_t operations = saturating_multiply(runner.run(0), blocks - 1);
-    const std::uint64_t cores = usable_cores(grid, blocks);
-    const bool pays = cores > 1 && !grid.bad_access && operations >= kOperationsWorthSharing &&
-                      operations >= grid.memory.written_bytes() / (kWatchedBytesPerOperation * cores);
-    if (pays && try_side_by_side(grid, blocks, cores)) return std::nullopt;
-    for (std::uint64_t i = 1; i < blocks; ++i) runner.run(i * stride);
+    grid.longest_block = runner.run(0);
+    const std::uint64_t cores = cores_worth_using(grid, blocks);
+    if (cores > 1 && try_side_by_side(grid, blocks, cores)) return std::nullopt;
+    for (std::uint64_t i = 1; i < blocks; ++i)
+      grid.longest_block = std::max(grid.longest_block, runner.run(i * stride));
   } catch (const Fault& fault) {
-    return grid.bad_access.value_or(fault.finding);
+    return fault.finding;
   }
-  return grid.bad_access;
+  return std::nullopt;
 }
 
 }  // namespace warpglass::sim

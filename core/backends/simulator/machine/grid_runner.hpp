@@ -4,7 +4,10 @@
 
 namespace warpglass::sim {
 
-/// Runs the launch's blocks, with the result of running them in order. Returns its first error.
+/// Why the simulator cannot run the kernel in this shape.
+std::optional<std::string> launch_problem(const Kernel& kernel, const LaunchConfig& launch);
+
+/// Runs the grid's blocks, with the result of running them in order. Returns the error that ended it early.
 std::optional<Finding> run_grid(Grid& grid);
 
 }  // namespace warpglass::sim

@@ -126,6 +126,8 @@ struct Kernel {
   std::vector<SharedVariable> shared;
   std::map<const ptx::Variable*, Bits> shared_addresses;
   std::uint32_t static_shared_bytes = 0;
+  std::uint64_t block_thread_limit = 0;  ///< By `__launch_bounds__` and the simulator.
+  /// These two are those of the host's kernel, so that all grids of a launch number their sites alike.
   ptx::Reach reach;
   ptx::SiteMap sites;
 };

@@ -38,7 +38,7 @@ Region shared_region(Context& context, Bits address) {
       .name = variable.name,
       .start = generic_base(Space::Shared) + shared_address(index, index == 0 ? 0 : variable.extent.offset),
       .data = context.shared.data() + variable.extent.offset,
-      .size = index == 0 ? context.grid.request.launch.shared_bytes : variable.extent.size};
+      .size = index == 0 ? context.grid.launch.shared_bytes : variable.extent.size};
 }
 
 Region local_region(const Context& context, Bits address) {
@@ -62,7 +62,7 @@ Region region_near(Context& context, Bits address) {
   if (allocation == nullptr) return {};
   return {.space = Space::Global,
           .name = allocation->name,
-          .start = middle_of_window(address >> kWindowBits, kWindowBits),
+          .start = allocation_start(address),
           .data = allocation->bytes.data(),
           .size = allocation->bytes.size(),
           .allocation = allocation};
@@ -99,6 +99,9 @@ BadAccess describe_access(const Region& region, Bits address, std::uint32_t size
         fmt::format("{}, which is {}", describe_access(region, address, size, access).attempt(),
                     is_read_only ? "read-only" : "in another kind of memory than the instruction names"));
   }
+  if (region.allocation != nullptr && region.allocation->is_released)
+    context.fail(FindingKind::OutOfBounds, operation, lane,
+                 describe_access(region, address, size, access).attempt());
   Grid& grid = context.grid;
   const bool can_go_on = grid.tracing != nullptr && context.core == 0 && operation.site != ptx::kNoSite &&
                          is_access(grid.kernel.sites.empty_log.sites[operation.site].kind) &&
@@ -224,6 +227,11 @@ void store_lanes(const Operation& operation, Context& context) {
   if (note_use(context, region, access))
     region.allocation->claim(offset, size, context.core, access != Access::Read);
   return region.data + offset + lane * region.lane_stride;
+}
+
+bool is_shared_or_local(Context& context, Bits address) {
+  const Region region = region_near(context, address);
+  return (region.space == Space::Shared || region.space == Space::Local) && holds(region, address, 0);
 }
 
 Lanes generic_addresses(const Operation& operation, const Context& context) {

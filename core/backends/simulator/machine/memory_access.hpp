@@ -12,6 +12,10 @@ enum class Access : std::uint8_t { Read, Write, Update };
 std::byte* locate(const Operation& operation, Context& context, unsigned lane, Bits address,
                   std::uint32_t size, Access access);
 
+/// Whether a generic address points into a shared array or the running thread's local memory, or just past
+/// one.
+bool is_shared_or_local(Context& context, Bits address);
+
 Lanes generic_addresses(const Operation& operation, const Context& context);
 
 /// `in[0]` plus `offset` is the address, and the data is in `out` for a load and from `in[1]` on for a store.

@@ -38,25 +38,30 @@ void pack(const Lanes& values, Mask lanes, std::uint32_t* words, std::size_t str
 
 }  // namespace
 
-Tracing::Tracing(const ptx::Module& module, const Kernel& kernel, const SimulatedLaunch& launch,
+Tracing::Tracing(const ptx::Module& module, std::span<const Kernel> kernels, const SimulatedLaunch& launch,
                  const GlobalMemory& memory)
-    : kernel_(kernel),
-      map_(module, kernel.reach),
-      shared_(kernel.shared.size()),
+    : kernel_(kernels.front()),
+      memory_(memory),
+      map_(module, kernel_.reach),
+      most_shared_bytes_(launch.launch.shared_bytes),
       allocations_(memory.allocations().size()),
       plan_(launch.launch, *launch.tracing, launch.block_stride),
-      sample_(plan_) {
-  map_.set_dynamic_shared_bytes(launch.launch.shared_bytes);
+      sample_(plan_),
+      children_(launch.tracing->budget) {
   const auto window = [&](std::uint16_t region, Bits start) {
     return Window{region, start, map_.regions()[region].start};
   };
   for (const auto& [variable, region] : map_.symbols()) {
-    if (variable->space == Space::Global) {
-      const auto index = static_cast<std::size_t>(variable - module.variables.data());
-      allocations_[1 + index] = window(region, variable_address(index));
-    } else if (const auto placed = kernel.shared_addresses.find(variable);
-               placed != kernel.shared_addresses.end()) {
-      shared_[(placed->second >> kSharedWindowBits) - 1] =
+    if (variable->space != Space::Global) continue;
+    const auto index = static_cast<std::size_t>(variable - module.variables.data());
+    allocations_[1 + index] = window(region, variable_address(index));
+  }
+  for (const Kernel& kernel : kernels) {
+    std::vector<Window>& windows = shared_.emplace_back(kernel.shared.size());
+    for (const auto& [variable, region] : map_.symbols()) {
+      const auto placed = kernel.shared_addresses.find(variable);
+      if (placed == kernel.shared_addresses.end()) continue;
+      windows[(placed->second >> kSharedWindowBits) - 1] =
           window(region, generic_base(Space::Shared) + placed->second);
     }
   }
@@ -70,20 +75,23 @@ const Tracing::Window* Tracing::window_of(Bits address) const {
   if (address >> kWindowBits == kLocalWindow) return nullptr;
   if (address >> kWindowBits == kSharedWindow) {
     const Bits index = ((address - generic_base(Space::Shared)) >> kSharedWindowBits) - 1;
-    return index < shared_.size() ? &shared_[index] : &nowhere_;
+    const std::vector<Window>& windows = shared_[running_kernel_];
+    return index < windows.size() ? &windows[index] : &nowhere_;
   }
   const Bits index = (address >> kWindowBits) - kFirstAllocationWindow;
-  if (index >= allocations_.size()) return &nowhere_;
+  if (index >= allocations_.size()) return memory_.is_in_arena(address) ? nullptr : &nowhere_;
   return allocations_[index] ? &*allocations_[index] : nullptr;
 }
 
 bool Tracing::wants(std::uint64_t slot) {
   const std::scoped_lock lock(mutex_);
+  if (is_in_child_) return children_.wants_blocks();
   return slot == 0 || sample_.wants(slot);
 }
 
 void Tracing::add(BlockEvents block, bool is_over_budget) {
   const std::scoped_lock lock(mutex_);
+  if (is_in_child_) return children_.add(std::move(block), is_over_budget);
   const double room = plan_.room_for(block.events.size(), block.words.size());
   if (block.slot == 0 && room * kFarPastBudget < static_cast<double>(plan_.slots()))
     sample_.limit_to(plan_.rank_holding(room * kMargin));
@@ -91,11 +99,27 @@ void Tracing::add(BlockEvents block, bool is_over_budget) {
   sample_.add(std::move(block));
 }
 
-AccessLog Tracing::finish() const {
+void Tracing::begin_child(std::uint32_t place, const GridLaunch& child, bool is_focus) {
+  is_in_child_ = true;
+  running_kernel_ = child.kernel;
+  most_shared_bytes_ = std::max(most_shared_bytes_, child.launch.shared_bytes);
+  children_.begin_grid(place, child.launch, is_focus);
+}
+
+void Tracing::finish(SimulationOutcome& outcome, std::span<const std::uint32_t> ids) {
   AccessLog log = kernel_.sites.empty_log;
   sample_.write_into(log);
+  const std::size_t blocks = log.blocks.size();
+  const std::size_t events = log.events.size();
+  const std::size_t words = log.words.size();
+  children_.write_into(log, ids);
+  map_.set_dynamic_shared_bytes(most_shared_bytes_);
   map_.name_regions(log);
-  return log;
+  if (outcome.tree) outcome.tree->accesses = log;
+  log.blocks.resize(blocks);
+  log.events.resize(events);
+  log.words.resize(words);
+  outcome.accesses = std::move(log);
 }
 
 bool Recorder::begin(std::uint64_t slot) {

@@ -2,6 +2,7 @@
 
 #include <mutex>
 
+#include "core/backends/simulator/machine/child_sample.hpp"
 #include "core/backends/simulator/machine/context.hpp"
 #include "core/model/block_sample.hpp"
 #include "core/ptx/memory_map.hpp"
@@ -18,12 +19,12 @@ class Tracing {
     std::uint32_t log_start = 0;
   };
 
-  Tracing(const ptx::Module& module, const Kernel& kernel, const SimulatedLaunch& launch,
+  Tracing(const ptx::Module& module, std::span<const Kernel> kernels, const SimulatedLaunch& launch,
           const GlobalMemory& memory);
 
   const SamplePlan& plan() const { return plan_; }
-  /// Null for local and constant memory, which are not traced. A window with no region is in no memory at
-  /// all.
+  /// Null for local and constant memory and the arenas, which are not traced. A window with no region is in
+  /// no memory at all.
   const Window* window_of(Bits address) const;
 
   /// The first block is always recorded, since its size tells how many are worth recording.
@@ -32,17 +33,27 @@ class Tracing {
   /// For undoing an attempt to run blocks side by side.
   BlockSample& sample() { return sample_; }
 
-  AccessLog finish() const;
+  /// The blocks that follow are those of this child grid.
+  void begin_child(std::uint32_t place, const GridLaunch& child, bool is_focus);
+  bool needs_blocks_in_order() const { return is_in_child_ && children_.wants_blocks(); }
+
+  /// Sets the outcome's log, and that of its tree if it has one. `ids` gives each launch's id by its place.
+  void finish(SimulationOutcome& outcome, std::span<const std::uint32_t> ids);
 
  private:
   const Kernel& kernel_;
+  const GlobalMemory& memory_;
   ptx::MemoryMap map_;
-  std::vector<Window> shared_;
+  std::vector<std::vector<Window>> shared_;  ///< By kernel, since each lays out its own.
+  std::uint32_t running_kernel_ = 0;
+  std::uint32_t most_shared_bytes_;
   std::vector<std::optional<Window>> allocations_;
   Window nowhere_;
   SamplePlan plan_;
   std::mutex mutex_;
   BlockSample sample_;
+  ChildSample children_;
+  bool is_in_child_ = false;
 };
 
 /// Records the events of the block that one core is running.

@@ -50,13 +50,7 @@ Bits barrier_result(BarrierKind kind, std::uint32_t true_votes, std::uint32_t vo
 void Watchdog::look(const Operation& operation, const Context& context) {
   work_ = 0;
   if (context.grid.abandoned) throw Contention{};
-  const double limit = context.grid.time_limit;
-  if (context.grid.elapsed_seconds() > limit) {
-    context.fail(FindingKind::Timeout, operation, first_lane(context.active),
-                 fmt::format("was still running after {:g} s, so the simulator stopped it: a loop may never "
-                             "end, or the launch needs more time",
-                             limit));
-  }
+  context.check_time(operation);
 }
 
 void Warp::start(Mask lanes) {

@@ -19,6 +19,9 @@ struct Path {
 /// Looks at the clock now and then, and ends a launch that is out of time or abandoned.
 class Watchdog {
  public:
+  /// A child grid looks at once, since a tree of short grids would otherwise never do so.
+  explicit Watchdog(const Grid& grid) : work_(grid.place != 0 ? kInterval : 0) {}
+
   /// `operations` estimates the work done since the last call.
   void check(const Operation& operation, const Context& context, std::uint64_t operations) {
     work_ += operations;
@@ -28,7 +31,7 @@ class Watchdog {
  private:
   static constexpr std::uint64_t kInterval = 1U << 14U;
   void look(const Operation& operation, const Context& context);
-  std::uint64_t work_ = 0;
+  std::uint64_t work_;
 };
 
 /// Runs up to 32 threads. The path that is furthest behind always goes first, and paths that meet merge.

@@ -1,59 +1,16 @@
-#include "core/backends/simulator/machine/device_calls.hpp"
+#include "core/backends/simulator/runtime/device_calls.hpp"
 
 #include <fmt/format.h>
 
 #include <algorithm>
 #include <cstdio>
-#include <cstring>
 
-#include "core/backends/simulator/machine/memory_access.hpp"
+#include "core/backends/simulator/runtime/runtime_call.hpp"
+#include "core/backends/simulator/runtime/runtime_functions.hpp"
 #include "core/model/text.hpp"
 
 namespace warpglass::sim {
 namespace {
-
-/// One lane's view of a call into the runtime.
-class RuntimeCall {
- public:
-  RuntimeCall(const Operation& operation, Context& context, unsigned lane)
-      : operation_(operation),
-        context_(context),
-        site_(context.frame->routine->call_sites[operation.target]),
-        lane_(lane) {}
-
-  Bits pointer_argument(std::size_t index) const {
-    Bits value = 0;
-    std::memcpy(&value, context_.frame->parameter(lane_, site_.parameters[index]), sizeof value);
-    return value;
-  }
-
-  void set_result(std::int32_t value) const {
-    if (site_.results.empty() || site_.results[0].size != sizeof value) return;
-    std::memcpy(context_.frame->parameter(lane_, site_.results[0]), &value, sizeof value);
-  }
-
-  Bits load(Bits address, std::uint32_t size) const {
-    Bits value = 0;
-    std::memcpy(&value, locate(operation_, context_, lane_, address, size, Access::Read), size);
-    return value;
-  }
-
-  std::string load_string(Bits address, std::size_t most = kMaxPrintedBytes + 1) const {
-    std::string text;
-    while (text.size() < most) {
-      const auto character = static_cast<char>(load(address + text.size(), 1));
-      if (character == '\0') break;
-      text += character;
-    }
-    return text;
-  }
-
- private:
-  const Operation& operation_;
-  Context& context_;
-  const Signature& site_;
-  unsigned lane_;
-};
 
 /// Expands a printf format, with arguments that lie in device memory at their natural alignment.
 class Formatter {
@@ -171,11 +128,16 @@ void call_vprintf(const Operation& operation, Context& context) {
   if (context.core != 0) throw Contention{};
   for_each_lane(context.active, [&](unsigned lane) {
     const RuntimeCall call(operation, context, lane);
-    if (call.pointer_argument(0) == 0) return call.set_result(-1);
-    const std::string format = call.load_string(call.pointer_argument(0));
-    Formatter formatter(call, format, call.pointer_argument(1), context.grid.printed.is_full());
-    context.grid.printed.add({context.block_index(), context.thread_index(lane), formatter.expand()},
-                             context.line_of(operation));
+    if (call.argument(0) == 0) return call.set_result(-1);
+    const std::string format = call.load_string(call.argument(0));
+    Formatter formatter(call, format, call.argument(1), context.grid.printed.is_full());
+    PrintedText text{.text = formatter.expand()};
+    // The indices of printed text are those of the host's grid.
+    if (context.grid.place == 0) {
+      text.block = context.block_index();
+      text.thread = context.thread_index(lane);
+    }
+    context.grid.printed.add(std::move(text), context.line_of(operation));
     call.set_result(formatter.arguments_used());
   });
 }
@@ -184,9 +146,8 @@ void call_assertfail(const Operation& operation, Context& context) {
   constexpr std::size_t kMaxConditionLength = 500;
   const unsigned lane = first_lane(context.active);
   const RuntimeCall call(operation, context, lane);
-  context.fail(
-      FindingKind::AssertionFailed, operation, lane,
-      fmt::format("fails assert({})", call.load_string(call.pointer_argument(0), kMaxConditionLength)));
+  context.fail(FindingKind::AssertionFailed, operation, lane,
+               fmt::format("fails assert({})", call.load_string(call.argument(0), kMaxConditionLength)));
 }
 
 }  // namespace
@@ -212,7 +173,7 @@ Handler runtime_function(std::string_view name, const Signature& call) {
     return i < call.parameters.size() && call.parameters[i].size == 8;
   };
   if (name == "vprintf" && is_pointer(0) && is_pointer(1)) return call_vprintf;
-  return name == "__assertfail" && is_pointer(0) ? call_assertfail : nullptr;
+  return name == "__assertfail" && is_pointer(0) ? call_assertfail : device_runtime_function(name, call);
 }
 
 }  // namespace warpglass::sim
