@@ -44,9 +44,9 @@ void TreeDataPicture::make(const Theme& theme, const TreeExample& example, const
   image_.reset();
   bars_.reset();
   if (example.picture == TreePicture::Bars) {
-    bars_.emplace(trace, buffer);
+    bars_ = std::make_unique<BarsFigure>(trace, buffer);
   } else {
-    image_.emplace(theme, example, trace);
+    image_ = std::make_unique<ImageFigure>(theme, example, trace);
   }
 }
 

@@ -21,8 +21,8 @@ class TreeDataPicture {
   std::vector<Buffer> buffers_;
   std::vector<std::optional<DataArea>> areas_;
   std::uint32_t deepest_ = 0;
-  std::optional<ImageFigure> image_;
-  std::optional<BarsFigure> bars_;
+  std::unique_ptr<ImageFigure> image_;
+  std::unique_ptr<BarsFigure> bars_;
 };
 
 }  // namespace warpglass
