@@ -23,6 +23,8 @@ std::uint32_t number_phases(std::span<WarpEvent> events, std::span<const Site> s
   return last;
 }
 
+}  // namespace
+
 void append_block(AccessLog& log, const BlockEvents& block, std::uint64_t number) {
   const std::size_t first = log.events.size();
   log.events.insert(log.events.end(), block.events.begin(), block.events.end());
@@ -35,7 +37,8 @@ void append_block(AccessLog& log, const BlockEvents& block, std::uint64_t number
   log.blocks.push_back({.number = number,
                         .first_event = static_cast<std::uint32_t>(first),
                         .event_count = static_cast<std::uint32_t>(events.size()),
-                        .cut_short = block.cut_short ? 1U : 0U});
+                        .cut_short = block.cut_short ? 1U : 0U,
+                        .grid = block.grid});
   for (WarpEvent& event : events) {
     const auto words =
         std::span(block.words).subspan(event.data, event_words(log.sites[event.site], event.lanes));
@@ -44,7 +47,23 @@ void append_block(AccessLog& log, const BlockEvents& block, std::uint64_t number
   }
 }
 
-}  // namespace
+AccessLog root_log_of(const AccessLog& tree_log, std::uint32_t dynamic_shared_bytes) {
+  AccessLog log{tree_log.sites, tree_log.regions, tree_log.index_use, tree_log.untraced};
+  for (MemoryRegion& region : log.regions) {
+    if (region.is_dynamic) region.bytes = std::min(region.bytes, dynamic_shared_bytes);
+  }
+  std::size_t words = 0;
+  for (const TracedBlock& block : tree_log.blocks) {
+    if (block.grid != 0) break;
+    log.blocks.push_back(block);
+    for (const WarpEvent& event : events_of(tree_log, block)) {
+      log.events.push_back(event);
+      words += event_words(log.sites[event.site], event.lanes);
+    }
+  }
+  log.words.assign(tree_log.words.begin(), tree_log.words.begin() + static_cast<std::ptrdiff_t>(words));
+  return log;
+}
 
 SamplePlan::SamplePlan(const LaunchConfig& launch, const TraceOptions& options, std::uint64_t block_stride)
     : block_stride_(block_stride),

@@ -44,7 +44,14 @@ struct BlockEvents {
   LaneMask cut_warps = 0;
   std::vector<WarpEvent> events;
   std::vector<std::uint32_t> words;
+  std::uint32_t grid = 0;
 };
+
+/// Numbers the events' phases, puts them in the log's order, and adds them as the block of that number.
+void append_block(AccessLog& log, const BlockEvents& block, std::uint64_t number);
+
+/// The start of a tree's log, which is the root grid's.
+AccessLog root_log_of(const AccessLog& tree_log, std::uint32_t dynamic_shared_bytes);
 
 /// Keeps the blocks of the lowest ranks that fit the budget, in whatever order they come. Cheap to copy.
 class BlockSample {

@@ -16,6 +16,13 @@ Finding thread_fault(FindingKind kind, std::optional<std::uint32_t> line, Thread
           .threads = {thread}};
 }
 
+void place_in_child(Finding& finding, std::string_view kernel, std::uint32_t id) {
+  finding.message = fmt::format("In {}, launch {}: {}{}", kernel, id, lowercase(finding.message.substr(0, 1)),
+                                finding.message.substr(1));
+  finding.launch = id;
+  for (ThreadName& thread : finding.threads) thread.launch = id;
+}
+
 Finding timeout_finding(double seconds) {
   return {.kind = FindingKind::Timeout,
           .message = fmt::format("The kernel was still running after {:g} s and was stopped.", seconds)};

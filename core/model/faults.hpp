@@ -10,6 +10,9 @@ namespace warpglass {
 Finding thread_fault(FindingKind kind, std::optional<std::uint32_t> line, ThreadName thread,
                      const LaunchConfig& launch, std::string_view deed);
 
+/// Says of a thread's fault that its grid is the child with that id.
+void place_in_child(Finding& finding, std::string_view kernel, std::uint32_t id);
+
 /// For when no thread can be named.
 Finding timeout_finding(double seconds);
 

@@ -84,20 +84,25 @@ class Parser {
     return variables;
   }
 
-  std::vector<Variable> parse_parameters() {
+  /// Sets `end` to the closing bracket.
+  std::vector<Variable> parse_parameters(std::uint32_t& end) {
     std::vector<Variable> parameters;
-    if (!lexer_.accept('(') || lexer_.accept(')')) return parameters;
-    do {
-      parameters.push_back(std::move(parse_declaration(lexer_, false).front()));
-    } while (lexer_.accept(','));
+    if (!lexer_.accept('(')) return parameters;
+    if (!lexer_.at(')')) {
+      do {
+        parameters.push_back(std::move(parse_declaration(lexer_, false).front()));
+      } while (lexer_.accept(','));
+    }
+    end = offset();
     lexer_.expect(')');
     return parameters;
   }
 
   void parse_function(bool is_kernel, std::uint32_t begin) {
-    Function function{.is_kernel = is_kernel, .results = parse_parameters()};
+    std::uint32_t list_end = 0;
+    Function function{.is_kernel = is_kernel, .results = parse_parameters(list_end)};
     function.name = lexer_.expect(TokenKind::Name, "the function's name");
-    function.parameters = parse_parameters();
+    function.parameters = parse_parameters(list_end);
     while (lexer_.at(TokenKind::Directive)) {
       if (lexer_.accept_directive("pragma")) {
         lexer_.skip_past(';');
@@ -108,11 +113,14 @@ class Parser {
     }
     const auto [entry, is_new] = function_numbers_.try_emplace(function.name, module_.functions.size());
     if (is_new) {
-      module_.functions.push_back(function);
+function.head = {begin, offset() + 1};
+ module_.functions.push_back(function);
       instruction_locations_.emplace_back();
     }
-    if (lexer_.accept(';')) return;
-    if (module_.functions[entry->second].has_body) lexer_.fail(function.name + " is defined twice");
+    module_.functions[entry->second].parameter_list_ends.push_back(list_end);
+function.parameter_list_ends = module_.functions[entry->second].parameter_list_ends;
+if (lexer_.accept(';')) return;
+ if (module_.functions[entry->second].has_body) lexer_.fail(function.name + " is defined twice");
     function.head = finish(begin, '{');
     parse_body(function, instruction_locations_[entry->second]);
     module_.functions[entry->second] = std::move(function);

@@ -73,6 +73,7 @@ class Server {
         return backend_for(inspect->device_id).inspect(inspect->source, inspect->kernel);
       if (const auto* experiment = std::get_if<RunExperiment>(&request)) return conduct(*experiment);
       const auto& run = std::get<RunLaunch>(request);
+      if (backend_ && !backend_->can_run(run.request)) backend_.reset();
       return backend_for(run.device_id).run(run.request, [this](Stage stage) { send(channel_, stage); });
     } catch (const std::exception& problem) {
       return Failure{problem.what()};

@@ -75,7 +75,7 @@ TEST_CASE("probed PTX assembles from Pascal to Blackwell") {
   const std::vector<std::string> kernels{"widths", "any_space", "atomics", "control", "asserts", "spins"};
   for (const ComputeCapability target : {ComputeCapability{6, 1}, {9, 0}, {12, 0}}) {
     KernelCompiler compiler(target, CompileFor::Gpu);
-    const std::string runtime = compiler.relocatable_ptx(ptx::probe_runtime_source());
+    const std::string runtime = compiler.relocatable_ptx(ptx::probe_runtime_source(false));
     const Assembler assembler(compiler.cuda_major());
     for (const std::string& kernel : kernels) {
       CAPTURE(kernel);

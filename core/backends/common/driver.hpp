@@ -125,6 +125,8 @@ class Driver {
   virtual std::unique_ptr<DeviceBuffer> allocate(std::uint64_t bytes, const std::string& name) = 0;
   /// Null if it traces without probes, or cannot trace.
   virtual PtxLoader* ptx_loader() { return nullptr; }
+/// For a GPU, before anything is loaded. The simulator takes the size with each launch.
+virtual void set_heap_size(std::uint32_t /*bytes*/) {}
 };
 
 }  // namespace warpglass

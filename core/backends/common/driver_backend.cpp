@@ -13,6 +13,10 @@ namespace {
 
 constexpr std::size_t kCachedPrograms = 8;
 
+bool mentions_heap(std::string_view ptx) {
+return ptx.find(") malloc") != std::string_view::npos || ptx.find("__cudaCDP2Malloc") != std::string_view::npos;
+}
+
 Finding sampling_finding(const LaunchConfig& launch, std::uint64_t stride) {
   return {.kind = FindingKind::Sampled,
           .severity = Severity::Warning,
@@ -44,13 +48,13 @@ bool take_outcome(Trace& trace, LaunchOutcome outcome, std::uint64_t block_strid
   std::ranges::move(outcome.findings, std::back_inserter(trace.findings));
   trace.printed = std::move(outcome.printed);
   if (block_stride > 1) trace.findings.push_back(sampling_finding(trace.request.launch, block_stride));
-  if (outcome.tree) trace.tree = std::move(outcome.tree);
+  if (outcome.tree && !trace.tree) trace.tree = std::move(outcome.tree);
   if (outcome.accesses && !outcome.accesses->blocks.empty()) {
     trace.accesses = std::move(outcome.accesses);
   } else if (first_error(trace) != nullptr) {
     // What probes saw of an earlier run does not explain this one.
-    trace.accesses.reset();
-    trace.thread_log.reset();
+    trace.accesses.reset(); trace.thread_log.reset();
+if (!outcome.tree) trace.tree.reset();
     return false;
   }
   return true;
@@ -108,12 +112,14 @@ void DriverBackend::execute(Trace& trace, const LaunchRequest& request, const St
   const bool simulated = is_simulator(trace.device);
   const bool probes = is_traced(request) && driver_->ptx_loader() != nullptr;
   StepTimes times;
-  DeviceProgram& program = program_for(request, times);
+  if (!heap_bytes_) driver_->set_heap_size(heap_bytes_.emplace(request.device_runtime.heap_bytes));
+DeviceProgram& program = program_for(request, times);
+has_used_heap_ = has_used_heap_ || (driver_->ptx_loader() != nullptr && mentions_heap(program.kernel_ptx().text));
   BoundArguments bound(*driver_, request);
   const Probed probed = probes ? probe(trace, program.kernel_ptx(), request, bound, observe) : Probed{};
   if (first_error(trace) != nullptr && !trace.accesses) return;
   trace.resources = program.resources(request.kernel);
-  if (first_error(trace) != nullptr) return;
+if (first_error(trace) != nullptr || ProbedLaunch::held_a_launch_back(trace)) return;
 
   DeviceTimes device_times{.copy_in_ms = bound.copy_in(program), .probed = probed.runs};
   std::vector<KernelArgument>& arguments = bound.kernel_arguments();
@@ -149,6 +155,11 @@ void DriverBackend::execute(Trace& trace, const LaunchRequest& request, const St
     trace.findings.push_back(budget_note(*trace.accesses, request));
   if (!simulated) times.device = device_times;
   trace.times = times;
+}
+
+bool DriverBackend::can_run(const LaunchRequest& request) const {
+  const bool has_heap = driver_->device().api == Api::Cuda && !is_simulator(driver_->device());
+  return !has_heap || (!has_used_heap_ && heap_bytes_.value_or(request.device_runtime.heap_bytes) == request.device_runtime.heap_bytes);
 }
 
 Trace DriverBackend::run(const LaunchRequest& request, const StageObserver& observe) {

@@ -3,9 +3,11 @@
 #include <algorithm>
 
 #include "core/ptx/control_flow.hpp"
+#include "core/ptx/device_runtime.hpp"
 #include "core/ptx/instruction_facts.hpp"
 #include "core/ptx/probes/access_probes.hpp"
 #include "core/ptx/probes/probe_layout.hpp"
+#include "core/ptx/probes/runtime_calls.hpp"
 
 namespace warpglass::ptx {
 namespace {
@@ -33,16 +35,22 @@ class FunctionProber {
       if (accesses_ && sites_[i] != kNoSite) record(function_.instructions[i], sites_[i]);
       if (context_.probes >= Probes::Watch) watch(i);
       note_end(function_.instructions[i]);
+std::ranges::move(wrap_runtime_call(context_, function_, i), std::back_inserter(edits_));
     }
     edits_.insert(edits_.begin(), {{function_.head.end, function_.head.end}, prologue()});
-    return std::move(edits_);
+    if (function_.is_kernel && launches_kernels(context_.reach)) std::ranges::move(add_grid_parameter(function_), std::back_inserter(edits_));
+return std::move(edits_);
   }
 
  private:
   std::string prologue() const {
     ProbeText out;
     out.add("\n.reg .b32 %wg_lanes, %wg_word, %wg_slot, %wg_turns; .reg .pred %wg_if, %wg_traced;");
-    if (function_.is_kernel) out.add("{}", context_.enter);
+    if (launches_kernels(context_.reach)) {
+out.add(".reg .b32 %wg_kernel, %wg_id_offset; .reg .b64 %wg_pointers;");
+if (function_.is_kernel) out.add("ld.param.u32 %wg_word, [warpglass_own_grid]; st.shared.u32 [warpglass_grid], %wg_word;");
+}
+if (function_.is_kernel) out.add("{}", context_.enter);
     if (context_.probes >= Probes::Watch) {
       out.add("mov.u32 %wg_turns, 0;");
       if (function_.is_kernel) out.call("end_if_late", {{"0"}});

@@ -13,7 +13,8 @@ struct TextEdit {
 struct ProbeContext {
   const Module& module;
 
-  const SiteMap& sites;
+  const Reach& reach;
+const SiteMap& sites;
   const RegionTable& table;
   Probes probes;
   /// Inlined, since a call would raise the registers of a kernel that has only timeline probes.

@@ -66,17 +66,69 @@ struct Seat {
   U8 lane = 0;
 };
 
-enum class FaultKind : U8 { Access, Assertion, Trap, Timeout };
+/// Where a child grid's records go.
+struct ChildRecords {
+  U32 first_block = kNoSlot;
+  U32 first_seat = 0;
+  U32 first_warp = 0;
+  U32 traced_blocks = 0;
+};
+
+enum class Outcome : U8 { Ran, Failed, InvalidPointer, OverLimit };
+constexpr U32 kKeptParameterWords = 16;
+
+/// One launch of a tree, as its parent and then its own threads fill it in. The root is the first.
+struct Node {
+  U64 launched_ns = 0;
+  U64 inverted_start_ns = 0;
+  U64 end_ns = 0;
+  U64 sms[4]{};
+  U64 stream = 0;
+  U64 parent_block = 0;
+  U32 parent = 0;
+  U32 parent_thread = 0;
+  U32 depth = 0;
+  U32 kernel = 0;
+  U32 line = 0;
+  U32 grid[3]{};
+  U32 block[3]{};
+  U32 shared_bytes = 0;
+  U32 error = 0;  ///< For an invalid pointer, its offset among the parameters.
+  U32 plan = kNoSlot;
+  ChildRecords records;
+  U32 parameters[kKeptParameterWords]{};
+  Outcome outcome = Outcome::Ran;
+  U8 was_submitted = 0;
+  U8 cut_short = 0;
+};
+
+/// A launch that an earlier run made, under its id in that run's tree.
+struct Plan {
+  U64 thread = 0;  ///< Its launcher's global ID.
+  U64 blocks = 0;
+  U64 block_threads = 0;
+  U32 first_child = 0;
+  U32 child_count = 0;
+  ChildRecords records;
+  U32 is_claimed = 0;
+};
+
+/// In the set of the heap's allocations, where 0 is an entry that was never used.
+constexpr U64 kFreedEntry = 1;
+constexpr U32 kMostHeapSteps = 4096;
+
+enum class FaultKind : U8 { Access, Assertion, Trap, Free, Timeout };
 
 struct Fault {
-  U64 precedence =
-      0;  ///< Higher for an earlier block, place and thread; lower for a timeout than for any other.
+  /// Higher for the root, and for an earlier block, place and thread; lower for a timeout than for any other.
+  U64 precedence = 0;
   U64 block = 0;
   I64 offset = 0;  ///< From the region's start. For an assertion, that of its text.
   U32 region = 0;
   U32 place = 0;  ///< For an access its site, else its line.
   U32 thread = 0;
-  FaultKind kind = FaultKind::Access;
+U32 node = 0;
+FaultKind kind = FaultKind::Access;
 };
 constexpr U32 kFaultRing = 512;
 
@@ -86,6 +138,9 @@ struct Status {
   U32 fault_count = 0;
   U32 turns = 0;
   U32 out_of_time = 0;
+U32 launches = 0;
+U32 is_over_limit = 0;
+U32 lost_allocation = 0;  ///< The set of the heap's allocations was too full for one.
   Fault faults[kFaultRing];  ///< Each one that took precedence over all before it.
 };
 
@@ -96,6 +151,13 @@ struct Settings {
   Seat* seats = nullptr;
   WarpLog* warps = nullptr;
   U32* words = nullptr;
+Node* nodes = nullptr;
+Plan* plans = nullptr;
+U64* heap = nullptr;
+U32 heap_entries = 0;  ///< A power of two.
+U32 most_nodes = 0;
+U32 most_depth = 0;
+U32 end_of_buffers = 0;  ///< Among the regions.
   U64 block_stride = 1;
   double inverse_stride = 1;
   U64 focus = 0;

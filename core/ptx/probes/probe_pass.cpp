@@ -5,10 +5,11 @@
 #include <algorithm>
 
 #include "core/model/embedded_file.hpp"
-#include "core/model/text.hpp"
+#include "core/ptx/device_runtime.hpp"
 #include "core/ptx/parser.hpp"
 #include "core/ptx/probes/function_probes.hpp"
 #include "core/ptx/probes/probe_layout.hpp"
+#include "core/ptx/probes/runtime_text.hpp"
 
 namespace warpglass {
 
@@ -25,47 +26,6 @@ std::uint32_t first_definition(const Module& module) {
   }
   return first;
 }
-
-/// The compiled probe_runtime.cuh, with no line information.
-class ProbeRuntime {
- public:
-  explicit ProbeRuntime(std::string_view ptx) : ptx_(ptx), module_(parse(ptx)) {}
-
-  /// A scope that does what `warpglass_NAME`, which has no parameters, does.
-  std::string inlined(const std::string& name) const {
-    const Function& function = *std::ranges::find(module_.functions, "warpglass_" + name, &Function::name);
-    std::string body = text_between(function.head.end, function.text_end - 1);
-    for (std::size_t at = body.find("ret;"); at != std::string::npos; at = body.find("ret;"))
-      body.replace(at, 3, "bra wg_end");
-    return "{" + body + "wg_end: }\n";
-  }
-
-  /// The functions that `probes` call, as private ones.
-  std::string definitions(Probes probes) const {
-    std::string text;
-    for (const Function& function : module_.functions) {
-      const auto is = [&](const char* name) { return function.name.ends_with(name); };
-      const bool records = is("_mark") || is("_access");
-      if (probes == Probes::Timeline || is("_enter") || is("_leave") || (records && probes == Probes::Watch))
-        continue;
-      text += text_between(ptx_.find(".func", function.head.begin), function.text_end) + "\n";
-    }
-    return text;
-  }
-
- private:
-  std::string text_between(std::size_t begin, std::size_t end) const {
-    std::string text;
-    for (const std::string_view line : split(ptx_.substr(begin, end - begin), '\n')) {
-      if (!trimmed(line).starts_with(".loc\t") && !trimmed(line).starts_with(".loc "))
-        text.append(line).push_back('\n');
-    }
-    return text;
-  }
-
-  std::string_view ptx_;
-  Module module_;
-};
 
 std::string edited(std::string_view text, std::vector<TextEdit> edits) {
   std::ranges::stable_sort(edits, {},
@@ -95,12 +55,15 @@ SourceFile probe_file(const char* name) {
 
 }  // namespace
 
-ProgramSource probe_runtime_source() {
-  return {.main = probe_file("probe_runtime.cuh"), .headers = {probe_file("probe_layout.hpp")}};
+ProgramSource probe_runtime_source(bool for_tree) {
+  ProgramSource source{.main = probe_file(for_tree ? "tree_runtime.cuh" : "probe_runtime.cuh"),
+                       .headers = {probe_file("probe_layout.hpp"), probe_file("heap_probes.cuh")}};
+  if (for_tree) source.headers.push_back(probe_file("probe_runtime.cuh"));
+  return source;
 }
 
-ProgramSource clock_step_source() {
-  return {.main = probe_file("clock_step.cuh")};
+ProgramSource probe_kernels_source() {
+  return {.main = probe_file("probe_kernels.cuh")};
 }
 
 ProbePass::ProbePass(std::string text, std::string_view main_file, const std::string& symbol,
@@ -114,7 +77,7 @@ ProbePass::ProbePass(std::string text, std::string_view main_file, const std::st
 
 std::string ProbePass::rewrite(Probes probes, std::string_view runtime_ptx) const {
   const std::uint32_t start = first_definition(module_);
-  const ProbeRuntime runtime(runtime_ptx);
+  const RuntimeText runtime(runtime_ptx);
   std::vector<TextEdit> edits;
   std::string definitions;
   std::set<std::uint32_t> declarations;
@@ -133,12 +96,14 @@ std::string ProbePass::rewrite(Probes probes, std::string_view runtime_ptx) cons
   definitions +=
       fmt::format(".visible .const .align 8 .b8 warpglass_settings[{}];\n", sizeof(probe::Settings));
   definitions += ".const .align 16 .b8 warpglass_zeros[16];\n" + table_.definition();
-  edits.push_back({{start, start}, definitions + runtime.definitions(probes)});
+  if (launches_kernels(reach_)) definitions += ".shared .align 4 .u32 warpglass_grid;\n";
 
-  const ProbeContext context{
-      module_, sites_, table_, probes, runtime.inlined("enter"), runtime.inlined("leave")};
+  const ProbeContext context{module_, reach_, sites_, table_, probes, runtime.inlined("enter"), runtime.inlined("leave")};
   for (const std::size_t function : reach_.functions)
     std::ranges::move(probe_function(context, function), std::back_inserter(edits));
+  std::string all_probes;
+  for (const TextEdit& edit : edits) all_probes += edit.text;
+  edits.push_back({{start, start}, definitions + runtime.definitions(all_probes, module_)});
   return edited(text_, std::move(edits));
 }
 

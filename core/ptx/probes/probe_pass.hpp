@@ -14,12 +14,11 @@ enum class Probes : std::uint8_t {
 };
 
 /// The CUDA source of the functions that probes call. Compile it as relocatable code.
-ProgramSource probe_runtime_source();
-/// The kernel `clock_step`, which lowers the number that it is given to the step of the GPU's clock in
-/// nanoseconds.
-ProgramSource clock_step_source();
+ProgramSource probe_runtime_source(bool for_tree);
+/// Kernels that run beside the probed ones: `clock_step` and `free_heap`.
+ProgramSource probe_kernels_source();
 
-/// Rewrites one kernel's PTX. The kernel keeps its name and parameters: the probes find their memory through
+/// Rewrites one kernel's PTX. The kernel keeps its name, and its parameters unless it launches kernels. The probes find their memory through
 /// the variables `warpglass_settings` and `warpglass_regions` (probe_layout.hpp).
 class ProbePass {
  public:
@@ -30,7 +29,8 @@ class ProbePass {
 
   std::string rewrite(Probes probes, std::string_view runtime_ptx) const;
 
-  const Reach& reach() const { return reach_; }
+  const Module& module() const { return module_; }
+const Reach& reach() const { return reach_; }
   const AccessLog& empty_log() const { return sites_.empty_log; }
   const MemoryMap& memory_map() const { return map_; }
   const RegionTable& region_table() const { return table_; }

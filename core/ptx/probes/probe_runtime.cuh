@@ -13,6 +13,10 @@ using namespace warpglass::probe;
 extern "C" {
 extern __constant__ Settings warpglass_settings;
 extern __constant__ Region warpglass_regions[];
+#ifdef WARPGLASS_TREE
+// Each thread copies its kernel's added parameter here, where the functions that it calls can read it.
+extern __shared__ U32 warpglass_grid;
+#endif
 }
 
 struct alignas(16) Values {
@@ -39,8 +43,22 @@ HELPER U64 own_block() {
   return blockIdx.x + U64{gridDim.x} * (blockIdx.y + U64{gridDim.y} * blockIdx.z);
 }
 
-// A 64-bit division would be a call, and cost registers.
+#ifdef WARPGLASS_TREE
+constexpr bool kHasTree = true;
+HELPER U32 own_grid() { return warpglass_grid; }
+#else
+constexpr bool kHasTree = false;
+HELPER U32 own_grid() { return 0; }
+#endif
+
+HELPER Node& own_node() { return warpglass_settings.nodes[own_grid()]; }
+
+// The place of the block's record. A 64-bit division would be a call, and cost registers.
 HELPER U32 own_slot() {
+if (own_grid() != 0) {
+  const U32 first = own_node().records.first_block;
+  return first != kNoSlot ? first + own_block() : kNoSlot;
+}
   const Settings& settings = warpglass_settings;
   if (settings.block_stride == 1) return static_cast<U32>(own_block());
   const U32 slot = __double2uint_rn(own_block() * settings.inverse_stride);
@@ -69,18 +87,20 @@ HELPER T fresh(const T& value) {
 
 HELPER void note_fault(FaultKind kind, U32 place, U32 region, I64 offset) {
   Status& status = *warpglass_settings.status;
-  const U64 lateness = U64{kind == FaultKind::Timeout} << 63U | min(own_block(), (U64{1} << 33U) - 2) << 30U |
-                       min(place, (1U << 20U) - 1) << 10U | own_thread();
+  
+  const U64 lateness = U64{kind == FaultKind::Timeout} << 63U | U64{own_grid() != 0} << 62U |
+                       min(own_block(), (U64{1} << 32U) - 2) << 30U | min(place, (1U << 20U) - 1) << 10U | own_thread();
   const U64 precedence = ~lateness;
   if (fresh(status.highest_precedence) >= precedence) return;
   if (atomicMax(&status.highest_precedence, precedence) >= precedence) return;
   status.faults[atomicAdd(&status.fault_count, 1) % kFaultRing] = {precedence, own_block(),  offset, region,
-                                                                   place,      own_thread(), kind};
+                                                                   place,      own_thread(), own_grid(), kind};
 }
 
 HELPER void end_thread() {
   if (const U32 slot = own_slot(); slot != kNoSlot) warpglass_settings.blocks[slot].cut_short = 1;
-  asm volatile("exit;");
+  if (kHasTree) own_node().cut_short = 1;
+asm volatile("exit;");
 }
 
 // Returns where the event's words go, or kNoSlot if there is no room.
@@ -88,7 +108,7 @@ HELPER U32 add_event(U32 slot, U32 site, U32 lanes, U32 detail, U32 region, U32 
   const U32 leader = __ffs(lanes) - 1;
   U32 data = kNoSlot;
   if (own_lane() == leader) {
-    WarpLog& log = global(warpglass_settings.warps)[slot * ((block_threads() + 31) / 32) + own_thread() / 32];
+    WarpLog& log = global(warpglass_settings.warps)[slot];
     const WarpLog before = log;
     const U32 end = before.words + kHeaderWords + words;
     if (end <= before.room && before.events < before.most_events) {
@@ -112,14 +132,21 @@ HELPER U32 add_event(U32 slot, U32 site, U32 lanes, U32 detail, U32 region, U32 
 
 PROBE void warpglass_enter() {
   const U64 start = now_ns();
-  const U32 slot = own_slot();
-  if (slot == kNoSlot) return;
   U32 sm;
   asm volatile("mov.u32 %0, %%smid;" : "=r"(sm));
+  if (kHasTree) {
+    Node& node = own_node();
+    if (node.outcome == Outcome::InvalidPointer) asm volatile("exit;");
+    if (own_lane() == 0) raise_to(node.inverted_start_ns, ~start);
+    if (own_thread() == 0 && sm < 256) atomicOr(&global(node.sms)[sm / 64], U64{1} << sm % 64);
+  }
+  const U32 slot = own_slot();
+  if (slot == kNoSlot) return;
   // %warpid is a seat on the SM, not a place in the block. So ask lane 0 of this warp which thread it is.
   const U32 warp = __shfl_sync(~0U, own_thread(), 0) / 32;
+  const U32 first_seat = own_grid() != 0 ? own_node().records.first_seat + own_block() * block_threads() : slot * block_threads();
   // One store, in the layout of a Seat.
-  reinterpret_cast<uint2*>(global(warpglass_settings.seats))[slot * block_threads() + own_thread()] = {
+  reinterpret_cast<uint2*>(global(warpglass_settings.seats))[first_seat + own_thread()] = {
       static_cast<U32>(start), sm | warp << 16U | own_lane() << 24U};
   Block& block = global(warpglass_settings.blocks)[slot];
   if (own_lane() == 0) raise_to(block.inverted_start_ns, ~start);
@@ -128,16 +155,22 @@ PROBE void warpglass_enter() {
 
 PROBE void warpglass_leave() {
   if (own_lane() != __ffs(__activemask()) - 1) return;
-  if (const U32 slot = own_slot(); slot != kNoSlot)
-    raise_to(warpglass_settings.blocks[slot].end_ns, now_ns());
+  const U64 end = now_ns();
+  if (kHasTree) raise_to(own_node().end_ns, end);
+  if (const U32 slot = own_slot(); slot != kNoSlot) raise_to(warpglass_settings.blocks[slot].end_ns, end);
 }
 
-// The block's slot if it is traced.
+// The place of the warp's log, if it is traced.
 PROBE U32 warpglass_traced_slot() {
   const Settings& settings = warpglass_settings;
+  const U32 warps = (block_threads() + 31) / 32;
+  if (own_grid() != 0) {
+    const ChildRecords& records = own_node().records;
+    return own_block() < records.traced_blocks ? records.first_warp + own_block() * warps + own_thread() / 32 : kNoSlot;
+  }
   const U32 slot = own_slot();
-  return slot != kNoSlot && (slot - settings.focus) * settings.spread <= settings.highest_rank ? slot
-                                                                                               : kNoSlot;
+  const bool is_sampled = slot != kNoSlot && (slot - settings.focus) * settings.spread <= settings.highest_rank;
+  return is_sampled ? slot * warps + own_thread() / 32 : kNoSlot;
 }
 
 // Ends the thread if the launch is out of time. Line 0 stands for the kernel's start.
@@ -177,7 +210,9 @@ PROBE U32 warpglass_locate(U64 address) {
     const U64 offset = address - region.start;
     if (offset < region.bytes) return region.log_number == kUntraced ? kAnywhere : i;
     const U64 distance = address < region.start ? region.start - address : offset - region.bytes;
-    if (distance < least_distance && region.log_number != kUntraced) {
+    // Only a buffer has room around it, so what lies near a variable may be memory that is not listed.
+const bool may_be_meant = i < warpglass_settings.end_of_buffers || (warpglass_settings.unknown_region == kNowhere && region.log_number != kUntraced);
+if (distance < least_distance && may_be_meant) {
       least_distance = distance;
       nearest = i;
     }
@@ -185,7 +220,7 @@ PROBE U32 warpglass_locate(U64 address) {
   return nearest;
 }
 
-// A failed assertion or a trap would poison the context.
+// A failed assertion, a trap or a bad free would poison the context.
 PROBE void warpglass_stop(U32 kind, U32 line, U64 text) {
   const U32 region = warpglass_locate(text);
   note_fault(static_cast<FaultKind>(kind), line, region, text - warpglass_regions[region].start);
@@ -242,3 +277,5 @@ PROBE void warpglass_access(U32 slot, U32 site, U32 callers, U32 shape, U32 is_b
     }
   }
 }
+
+#include "heap_probes.cuh"

@@ -2,8 +2,10 @@
 
 #include <cstring>
 
+#include "core/backends/common/probes/seat_records.hpp"
 #include "core/model/faults.hpp"
-#include "core/model/text.hpp"
+#include "core/ptx/device_runtime.hpp"
+#include "core/ptx/probes/runtime_calls.hpp"
 
 namespace warpglass {
 namespace {
@@ -19,17 +21,17 @@ void append_bytes(Bytes& bytes, const auto& value) {
 
 ProbeMemory::ProbeMemory(Driver& driver, const ptx::ProbePass& pass, const LaunchRequest& request,
                          const BoundArguments& bound)
-    : pass_(pass),
+    : driver_(driver), pass_(pass),
       request_(request),
       simulated_(is_simulator(driver.device())),
       plan_(request.launch, request.tracing, logged_block_stride(request.launch)),
       map_(pass.memory_map()),
       status_buffer_(driver.allocate(sizeof(probe::Status), "status")),
-      block_buffer_(driver.allocate(plan_.slots() * sizeof(probe::Block), "blocks")),
-      seat_buffer_(
-          driver.allocate(plan_.slots() * volume(request.launch.block) * sizeof(probe::Seat), "seats")),
       logs_(driver, plan_, request.launch.block) {
-  map_.set_dynamic_shared_bytes(request.launch.shared_bytes);
+  allocate_records({plan_.slots(), plan_.slots() * volume(request.launch.block)});
+if (ptx::launches_kernels(pass.reach())) launches_.emplace(driver, ptx::empty_tree(pass.module(), pass.reach()), request.launch);
+if (ptx::uses_heap(pass.reach())) heap_buffer_ = driver.allocate(heap_entries() * sizeof(probe::U64), "heap");
+map_.set_dynamic_shared_bytes(request.launch.shared_bytes);
   append_bytes(regions_.bytes, probe::Region{.log_number = kNoRegion});
   append_bytes(regions_.bytes, probe::Region{.bytes = UINT64_MAX, .log_number = probe::kUntraced});
   for (const auto& [argument, buffer] : bound.pointers()) {
@@ -42,10 +44,27 @@ ProbeMemory::ProbeMemory(Driver& driver, const ptx::ProbePass& pass, const Launc
   }
 }
 
+void ProbeMemory::allocate_records(LaunchRecords::Counts counts) {
+  record_counts_ = counts;
+  block_buffer_ = driver_.allocate(counts.blocks * sizeof(probe::Block), "blocks");
+  seat_buffer_ = driver_.allocate(counts.seats * sizeof(probe::Seat), "seats");
+}
+
+std::uint32_t ProbeMemory::heap_entries() const {
+  // An allocation takes 16 bytes or more, and in practice several times that.
+  return std::bit_ceil(std::clamp(request_.device_runtime.heap_bytes / 16, 1U << 12U, 1U << 23U));
+}
+
+bool ProbeMemory::plan_children() {
+  if (!launches_ || launches_->has_plan()) return false;
+  allocate_records(launches_->make_plan(record_counts_, request_.tracing, logs_));
+  return launches_->tree().launches.size() > 1;
+}
+
 void ProbeMemory::prepare(DeviceProgram& program, const Run& run) {
   logs_.clear();
   status_buffer_->write(Bytes(sizeof(probe::Status)));
-  block_buffer_->write(Bytes(plan_.slots() * sizeof(probe::Block)));
+  block_buffer_->write(Bytes(record_counts_.blocks * sizeof(probe::Block)));
   // The last run's seats would pass for this one's.
   seat_buffer_->set_all_bits();
   StructArgument settings{.pointers = {{offsetof(probe::Settings, status), status_buffer_.get()},
@@ -53,9 +72,18 @@ void ProbeMemory::prepare(DeviceProgram& program, const Run& run) {
                                        {offsetof(probe::Settings, seats), seat_buffer_.get()},
                                        {offsetof(probe::Settings, warps), &logs_.table()},
                                        {offsetof(probe::Settings, words), &logs_.words()}}};
-  const ptx::RegionTable& table = pass_.region_table();
+  if (launches_) {
+  launches_->clear();
+  settings.pointers.emplace_back(offsetof(probe::Settings, nodes), &launches_->nodes());
+  settings.pointers.emplace_back(offsetof(probe::Settings, plans), &launches_->plans());
+}
+if (heap_buffer_) {
+  heap_buffer_->write(Bytes(heap_entries() * sizeof(probe::U64)));
+  settings.pointers.emplace_back(offsetof(probe::Settings, heap), heap_buffer_.get());
+}
+const ptx::RegionTable& table = pass_.region_table();
   append_bytes(settings.bytes,
-               probe::Settings{.block_stride = plan_.block_stride(),
+               probe::Settings{.heap_entries = heap_entries(), .most_nodes = kMaxTreeLaunches, .most_depth = kMaxTreeDepth, .end_of_buffers = probe::kFirstBuffer + static_cast<probe::U32>(buffer_regions_.size()), .block_stride = plan_.block_stride(),
                                .inverse_stride = 1 / static_cast<double>(plan_.block_stride()),
                                .focus = plan_.focus(),
                                .spread = SamplePlan::kSpread,
@@ -72,7 +100,8 @@ void ProbeMemory::prepare(DeviceProgram& program, const Run& run) {
 void ProbeMemory::collect() {
   status_ = std::make_unique<probe::Status>();
   status_buffer_->read(0, std::as_writable_bytes(std::span(status_.get(), 1)));
-  blocks_ = read_items<probe::Block>(*block_buffer_, plan_.slots());
+  blocks_ = read_items<probe::Block>(*block_buffer_, record_counts_.blocks);
+if (launches_) launches_->collect(*status_);
 }
 
 const ptx::RegionTable::Entry* ProbeMemory::variable_entry(std::uint32_t index) const {
@@ -92,7 +121,7 @@ std::string ProbeMemory::assertion_text(const probe::Fault& fault) const {
   return text;
 }
 
-Finding ProbeMemory::access_fault(const probe::Fault& fault, ThreadName thread) const {
+Finding ProbeMemory::access_fault(const probe::Fault& fault, ThreadName thread, const LaunchConfig& launch) const {
   const Site& site = pass_.empty_log().sites.at(fault.place);
   BadAccess bad{.kind = site.kind, .bytes = site.bytes, .offset = fault.offset};
   if (fault.region != probe::kNowhere) {
@@ -100,25 +129,35 @@ Finding ProbeMemory::access_fault(const probe::Fault& fault, ThreadName thread) 
     const MemoryRegion& region = map_.regions().at(
         entry != nullptr ? entry->log_number : buffer_regions_.at(fault.region - probe::kFirstBuffer));
     bad.target = (space_of(region.start) == MemorySpace::Shared ? "shared array " : "") + region.name;
-    bad.target_bytes = region.bytes;
+    bad.target_bytes = region.is_dynamic ? launch.shared_bytes : region.bytes;
   }
-  return thread_fault(bad.finding_kind(), known_line(site.line), thread, request_.launch, bad.deed());
+  return thread_fault(bad.finding_kind(), known_line(site.line), thread, launch, bad.deed());
 }
 
 std::optional<Finding> ProbeMemory::fault() const {
   if (status_->fault_count == 0) return {};
   const probe::Fault& fault = *std::ranges::max_element(status_->faults, {}, &probe::Fault::precedence);
-  const LaunchConfig& launch = request_.launch;
-  const ThreadName thread{index_at(fault.block, launch.grid), index_at(fault.thread, launch.block)};
+  if (fault.node == 0) return fault_in(fault, request_.launch);
+const std::uint32_t id = launches_.value().id_of_node(fault.node);
+const LaunchTree& tree = launches_->tree();
+Finding finding = fault_in(fault, tree.launches[id].launch);
+place_in_child(finding, tree.kernels[tree.launches[id].kernel].name, id);
+return finding;
+}
+
+Finding ProbeMemory::fault_in(const probe::Fault& fault, const LaunchConfig& launch) const {
+const ThreadName thread{index_at(fault.block, launch.grid), index_at(fault.thread, launch.block)};
   const auto blame = [&](FindingKind kind, const std::string& deed) {
     return thread_fault(kind, known_line(fault.place), thread, launch, deed);
   };
   switch (fault.kind) {
-    case probe::FaultKind::Access: return access_fault(fault, thread);
+    case probe::FaultKind::Access: return access_fault(fault, thread, launch);
     case probe::FaultKind::Assertion:
       return blame(FindingKind::AssertionFailed, fmt::format("fails assert({})", assertion_text(fault)));
     case probe::FaultKind::Trap: return blame(FindingKind::DeviceFault, "stops the kernel with a trap");
-    case probe::FaultKind::Timeout: break;
+    case probe::FaultKind::Free:
+  return blame(FindingKind::InvalidFree, fault.region >= probe::kFirstBuffer ? "frees memory that the host allocated, which only the host may free" : "frees a pointer that is not a live allocation of the device's heap");
+case probe::FaultKind::Timeout: break;
   }
   return blame(
       FindingKind::Timeout,
@@ -127,54 +166,41 @@ std::optional<Finding> ProbeMemory::fault() const {
                   request_.timeout_seconds));
 }
 
-AccessLog ProbeMemory::access_log() const {
+void ProbeMemory::read_accesses(Trace& trace) const {
+  const bool has_children = launches_ && launches_->follows_plan();
   AccessLog log = pass_.empty_log();
-  BlockSample sample(plan_);
+  std::uint32_t shared_bytes = request_.launch.shared_bytes;
   for (BlockEvents& block : logs_.read_blocks(log.sites)) {
-    block.cut_short = block.cut_warps != 0 || blocks_[block.slot].cut_short != 0;
-    sample.add(std::move(block));
+    if (block.grid != 0 && !has_children) break;
+    block.cut_short = block.cut_warps != 0 || (block.grid != 0 ? launches_->node_of(block.grid).cut_short : blocks_[block.slot].cut_short) != 0;
+    if (block.grid != 0) shared_bytes = std::max(shared_bytes, launches_->tree().launches[block.grid].launch.shared_bytes);
+    append_block(log, block, block.slot * (block.grid != 0 ? 1 : plan_.block_stride()));
   }
-  sample.write_into(log);
-  map_.name_regions(log);
-  return log;
+  ptx::MemoryMap map = map_;
+  map.set_dynamic_shared_bytes(shared_bytes);
+  map.name_regions(log);
+  if (!launches_) {
+    trace.accesses = std::move(log);
+    return;
+  }
+  trace.accesses = root_log_of(log, request_.launch.shared_bytes);
+  trace.tree = launches_->tree();
+  if (has_children) trace.tree->accesses = std::move(log);
 }
 
-ThreadLog ProbeMemory::thread_log(bool with_times) const {
-  const LaunchConfig& launch = request_.launch;
-  const std::uint64_t per_block = volume(launch.block);
-  const auto seats = read_items<probe::Seat>(*seat_buffer_, plan_.slots() * per_block);
-  ThreadLog log{.has_warps = true,
-                .has_sms = !simulated_,
-                .has_times = with_times && !simulated_,
-                .block_stride = plan_.block_stride()};
-  const std::uint64_t first_ns =
-      ~std::ranges::max(blocks_, {}, &probe::Block::inverted_start_ns).inverted_start_ns;
-  const std::vector<ThreadRecord> seated = seated_threads(launch.block);
-  log.threads.reserve(seats.size());
-  for (std::uint64_t slot = 0; slot < blocks_.size(); ++slot) {
-    const std::uint64_t number = slot * log.block_stride;
-    const std::uint64_t start_ns = ~blocks_[slot].inverted_start_ns;
-    BlockRecord& block =
-        log.blocks.emplace_back(BlockRecord{index_at(number, launch.grid), blocks_[slot].turn});
-    if (log.has_times) {
-      block.start_ns = start_ns - first_ns;
-      block.end_ns = std::max<std::uint64_t>(blocks_[slot].end_ns, start_ns) - first_ns;
-    }
-    for (std::uint64_t local = 0; local < per_block; ++local) {
-      const probe::Seat& seat = seats[slot * per_block + local];
-      if (seat.lane >= kWarpSize) {
-        throw Error("The device returned no valid record for thread {} of block {}, so nothing is shown.",
-                    local, index_text(block.index, launch.grid));
-      }
-      ThreadRecord& thread = log.threads.emplace_back(seated[local]);
-      thread.global_id = number * per_block + local;
-      thread.start_delay_ns = log.has_times ? seat.start_ns - static_cast<std::uint32_t>(start_ns) : 0;
-      thread.warp = seat.warp;
-      thread.lane = seat.lane;
-      thread.sm = log.has_sms ? seat.sm : 0;
-    }
+void ProbeMemory::read_timeline(Trace& trace, bool with_times) const {
+  const auto seats = read_items<probe::Seat>(*seat_buffer_, record_counts_.seats);
+  const SeatRecords records{blocks_, seats, with_times && !simulated_, !simulated_};
+  trace.thread_log = root_thread_log(records, request_.launch, plan_.block_stride());
+  if (!launches_) return;
+  LaunchTree tree = launches_->tree();
+  if (launches_->follows_plan()) tree.accesses = std::move(trace.tree.value().accesses);
+  if (records.has_times) {
+    add_child_records(tree, records, *launches_);
+  } else {
+    reduce_to_order(tree);
   }
-  return log;
+  trace.tree = std::move(tree);
 }
 
 }  // namespace warpglass

@@ -1,7 +1,7 @@
 #include "core/backends/common/probes/probed_launch.hpp"
 
+#include "core/backends/common/probes/barrier_checks.hpp"
 #include "core/model/faults.hpp"
-#include "core/model/text.hpp"
 
 namespace warpglass {
 namespace {
@@ -16,48 +16,14 @@ constexpr double kSimulatorGraceSeconds = 30;
 constexpr std::uint32_t kRecursiveStackBytes = 4096;
 /// A kernel whose threads wait for each other makes different events in each run.
 constexpr int kMostAttempts = 3;
+constexpr std::uint32_t kRootNode = 0;
 
-/// An aligned barrier would have joined the parts of that warp, and a relaxed one does not.
-bool has_split_arrival(const AccessLog& log) {
-  for (const TracedBlock& block : log.blocks) {
-    const WarpEvent* last = nullptr;
-    for (const WarpEvent& event : events_of(log, block)) {
-      if (!log.sites[event.site].aligned) continue;
-      if (last != nullptr && last->warp == event.warp && last->phase == event.phase)
-        return last->site == event.site;
-      last = &event;
-    }
-  }
-  return false;
-}
+bool has_error(const LaunchOutcome& outcome) { return std::ranges::count(outcome.findings, Severity::Error, &Finding::severity) > 0; }
 
-/// A run with no probes could hang at such barriers.
-std::optional<Finding> barriers_apart(const AccessLog& log, const LaunchConfig& launch) {
-  for (const TracedBlock& block : log.blocks) {
-    const auto thread_of = [&](const WarpEvent& event) {
-      return ThreadName{index_at(block.number, launch.grid),
-                        index_at(event.warp * kWarpSize + first_lane(event.lanes), launch.block)};
-    };
-    const WarpEvent* first = nullptr;
-    for (const WarpEvent& event : events_of(log, block)) {
-      const Site& site = log.sites[event.site];
-      if (site.kind != SiteKind::Barrier || !site.aligned || site.line_is_guess || site.line == 0) continue;
-      if (first == nullptr || first->phase != event.phase) first = &event;
-      const std::uint32_t line = log.sites[first->site].line;
-      if (line == site.line) continue;
-      const bool is_earlier = line < site.line;
-      const ThreadName other = thread_of(is_earlier ? event : *first);
-      Finding finding = thread_fault(
-          FindingKind::DivergentBarrier, std::min(line, site.line), thread_of(is_earlier ? *first : event),
-          launch,
-          fmt::format(
-              "waits at a barrier while thread {} waits at another barrier on line {}, so they never meet",
-              index_text(other.thread, launch.block), std::max(line, site.line)));
-      finding.threads.push_back(other);
-      return finding;
-    }
-  }
-  return {};
+Finding changing_tree_note() {
+  return {.kind = FindingKind::Sampled,
+          .severity = Severity::Note,
+          .message = "The kernel launched different children in different runs, so their accesses are not shown or checked for races."};
 }
 
 }  // namespace
@@ -77,16 +43,19 @@ bool ProbedLaunch::launch(ptx::Probes probes, const ProbeMemory::Run& run, Trace
   bound_.copy_in(*program_);
   memory_.prepare(*program_, run);
   const LaunchControl control{.timeout_seconds = run.time_limit_seconds + kSimulatorGraceSeconds,
-                              .stack_bytes = pass_.reach().is_recursive ? kRecursiveStackBytes : 0};
+                              .device_runtime = {request_.device_runtime.pending_limit, request_.device_runtime.heap_bytes},
+.stack_bytes = pass_.reach().is_recursive ? kRecursiveStackBytes : 0};
+std::vector<KernelArgument> arguments = bound_.kernel_arguments();
+if (memory_.launches() != nullptr) arguments.emplace_back(std::as_bytes(std::span(&kRootNode, 1)));
   observe_(Stage::Running);
-  outcome_ = program_->launch(request_.kernel, request_.launch, bound_.kernel_arguments(), control);
+  outcome_ = program_->launch(request_.kernel, request_.launch, arguments, control);
   observe_(Stage::Collecting);
-  if (std::ranges::count(outcome_.findings, Severity::Error, &Finding::severity) > 0) {
-    trace.accesses.reset();
+  if (has_error(outcome_)) { trace.tree.reset(); trace.accesses.reset();
     trace.thread_log.reset();
     return false;
   }
   memory_.collect();
+if (const DeviceBuffer* heap = memory_.heap()) programs_.free_heap(*heap, memory_.heap_entries(), control);
 
   return true;
 }
@@ -99,26 +68,30 @@ bool ProbedLaunch::launch_fully_probed(bool keeps_barriers, Trace& trace) {
   if (!launch(ptx::Probes::Full, run, trace)) return false;
   memory_.warp_logs().collect();
   is_slow_ = is_slow_ || memory_.ran_out_of_time();
-  if (auto fault = memory_.fault(); !fault_ && fault && fault->kind != FindingKind::Timeout)
-    fault_ = std::move(fault);
+  if (auto fault = memory_.fault(); !fault_ && fault && fault->kind != FindingKind::Timeout) {
+fault_ = std::move(fault);
+if (memory_.launches() != nullptr) faulting_tree_ = memory_.launches()->tree();
+}
   return true;
 }
 
 /// First the warps count their events, and then those of the blocks that fit store them.
 bool ProbedLaunch::trace_blocks(Trace& trace) {
   WarpLogs& logs = memory_.warp_logs();
-  do {
-    if (!launch_fully_probed(false, trace)) return false;
-  } while (!is_slow_ && logs.count_more());
+  for (bool counts_again = true; counts_again;) {
+  if (!launch_fully_probed(false, trace)) return false;
+  counts_again = !is_slow_ && logs.count_more();
+  counts_again = memory_.plan_children() || counts_again;
+}
 
   bool keeps_barriers = false;
   for (int attempt = 0; attempt < kMostAttempts; ++attempt) {
     logs.share_out();
     if (!launch_fully_probed(keeps_barriers, trace)) return false;
     times_.full_ms = outcome_.kernel_ms;
-    trace.accesses = memory_.access_log();
-    if (!fault_) fault_ = barriers_apart(*trace.accesses, request_.launch);
-    const bool should_keep = !fault_ && has_split_arrival(*trace.accesses);
+    memory_.read_accesses(trace);
+if (!fault_) fault_ = barriers_apart(trace);
+const bool should_keep = !fault_ && has_split_arrival(fullest_log(trace));
     if (is_slow_ || (!logs.ran_short() && (keeps_barriers || !should_keep))) break;
     keeps_barriers = keeps_barriers || should_keep;
   }
@@ -140,23 +113,40 @@ void ProbedLaunch::time_blocks(Trace& trace) {
          .fix = "Use a smaller launch."});
   }
   times_.timeline_ms = outcome_.kernel_ms;
-  trace.thread_log = memory_.thread_log(!memory_.ran_out_of_time());
+  memory_.read_timeline(trace, !memory_.ran_out_of_time());
   trace.thread_log->clock_step_ns = programs_.clock_step_ns();
+  if (trace.tree) trace.tree->clock_step_ns = programs_.clock_step_ns();
+}
+
+void ProbedLaunch::report_fault(Trace& trace) {
+  outcome_.findings.push_back(*fault_);
+  // Full probes distort the times.
+  memory_.read_timeline(trace, false);
+  // The finding names its grid by its id in the tree of the run that found it.
+  if (faulting_tree_ && !have_same_shape(*faulting_tree_, *trace.tree)) {
+    trace.tree = std::move(faulting_tree_);
+    reduce_to_order(*trace.tree);
+  }
+}
+
+bool ProbedLaunch::held_a_launch_back(const Trace& trace) {
+  return trace.tree && std::ranges::any_of(trace.tree->launches, [](const GridLaunch& launch) {
+    return launch.status == LaunchStatus::InvalidPointer || launch.status == LaunchStatus::OverLimit;
+  });
 }
 
 ProbedRuns ProbedLaunch::run(Trace& trace) {
   if (trace_blocks(trace)) {
     if (fault_) {
-      outcome_.findings.push_back(*fault_);
-      // Full probes distort the times.
-      trace.thread_log = memory_.thread_log(false);
+      report_fault(trace);
     } else {
       if (!is_slow_) output_digest_ = bound_.output_digest();
       time_blocks(trace);
     }
   }
-  if (std::ranges::count(outcome_.findings, Severity::Error, &Finding::severity) == 0) return times_;
-  trace.findings = std::move(outcome_.findings);
+  if (trace.tree && !trace.tree->accesses) trace.findings.push_back(changing_tree_note());
+  if (!has_error(outcome_) && !held_a_launch_back(trace)) return times_;
+  std::ranges::move(outcome_.findings, std::back_inserter(trace.findings));
   trace.printed = std::move(outcome_.printed);
   if (trace.accesses) {
     bound_.copy_out();

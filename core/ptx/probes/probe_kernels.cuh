@@ -9,3 +9,9 @@ extern "C" __global__ void clock_step(unsigned* step) {
     last = now;
   }
 }
+
+// Frees what a probed run left on the heap. An entry of 1 stands for a pointer that the run freed itself.
+extern "C" __global__ void free_heap(unsigned long long* entries) {
+  const unsigned long long entry = entries[blockIdx.x * blockDim.x + threadIdx.x];
+  if (entry > 1) free(reinterpret_cast<void*>(entry));
+}
