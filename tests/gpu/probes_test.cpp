@@ -4,8 +4,8 @@
 #include "core/worker/discovery.hpp"
 #include "core/worker/worker_client.hpp"
 #include "tests/support/file_runs.hpp"
-#include "tests/support/probe_checks.hpp"
 #include "tests/support/support.hpp"
+#include "tests/support/tree_checks.hpp"
 
 namespace warpglass::test {
 namespace {
@@ -83,6 +83,23 @@ TEST_CASE_FIXTURE(GpuAndSimulator, "probes on the GPU sample whole blocks, and t
   CHECK(log.has_times);
   CHECK(log.clock_step_ns >= 1);
   CHECK(build_timeline(log).row_count == trace.device.sm_count);
+}
+
+TEST_CASE_FIXTURE(GpuAndSimulator,
+                  "the GPU gives the simulator's launch tree for each kind of stream and fault") {
+  check_probed_trees(gpu, simulator);
+}
+
+TEST_CASE_FIXTURE(GpuAndSimulator, "the GPU gives the simulator's launch tree for each example") {
+  for (const TreeExample& example : tree_examples()) {
+    CAPTURE(example.gallery.name);
+    if (!example.gallery.compile_error.empty()) continue;
+    const Trace trace =
+        check_same_tree(gpu, simulator, gallery_launch(example.gallery), example.device_runtime);
+    if (example.gallery.role == ExampleRole::Faulty) continue;
+    CHECK(verify_example(example.gallery, trace).value_or(Verification{}).wrong == 0);
+    CHECK((!trace.tree || trace.tree->has_times));
+  }
 }
 
 TEST_CASE_FIXTURE(GpuAndSimulator, "probes on the GPU hold faults back and end an endless loop") {

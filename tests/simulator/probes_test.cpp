@@ -4,8 +4,8 @@
 #include "core/ptx/probes/probe_pass.hpp"
 #include "core/source/assembler.hpp"
 #include "core/source/kernel_compiler.hpp"
-#include "tests/support/probe_checks.hpp"
 #include "tests/support/support.hpp"
+#include "tests/support/tree_checks.hpp"
 
 namespace warpglass::test {
 namespace {
@@ -45,6 +45,10 @@ TEST_CASE_FIXTURE(TwoSimulators, "probes hold faults back and name them as the s
   check_probed_faults(probed, own);
 }
 
+TEST_CASE_FIXTURE(TwoSimulators, "probed PTX yields the simulator's own launch tree") {
+  check_probed_trees(probed, own);
+}
+
 TEST_CASE_FIXTURE(TwoSimulators, "probes end an endless loop") {
   // The simulator's clock ticks a nanosecond for each instruction.
   check_probed_timeout(probed, 1e-4);
@@ -69,6 +73,17 @@ TEST_CASE_FIXTURE(TwoSimulators, "an access is recorded with its lanes, addresse
   CHECK(region.name == "p.out");
   CHECK(access.address(2) == region.start + 16);
   CHECK(element_value(ElementType::Int64, access.value(2), 0) == -2);
+}
+
+TEST_CASE("a probed launch tree links with the device runtime") {
+  KernelCompiler compiler({9, 0}, CompileFor::Gpu);
+  const std::string runtime = compiler.relocatable_ptx(ptx::probe_runtime_source(true));
+  const CompiledCuda compiled =
+      compiler.compile(tree_kernel("streams", {}, {}).source, std::array<std::string, 1>{"streams"});
+  const ptx::ProbePass pass(compiled.ptx, "probed_tree.cu", compiled.symbols.front(), 2);
+  CHECK(Assembler(compiler.cuda_major())
+            .assemble(pass.rewrite(ptx::Probes::Full, runtime), {9, 0}, 64)
+            .starts_with("\177ELF"));
 }
 
 TEST_CASE("probed PTX assembles from Pascal to Blackwell") {

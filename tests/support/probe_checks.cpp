@@ -50,11 +50,13 @@ FileLaunch gallery_launch(const GalleryExample& example) {
           .arguments = example.arguments};
 }
 
-Trace run_file(Backend& backend, const FileLaunch& file, TraceOptions tracing, double timeout_seconds) {
+Trace run_file(Backend& backend, const FileLaunch& file, const TraceOptions& tracing, double timeout_seconds,
+               const DeviceRuntimeOptions& runtime) {
   const KernelInfo info = backend.inspect(file.source, file.kernel);
   if (!info.failure.empty()) throw Error("{}", info.failure);
   LaunchRequest request = plan_launch(file, info, Api::Cuda);
   request.tracing = tracing;
+  request.device_runtime = runtime;
   request.timeout_seconds = timeout_seconds;
   return backend.run(request, [](Stage) {});
 }

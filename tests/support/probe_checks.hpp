@@ -11,8 +11,8 @@ namespace warpglass::test {
 FileLaunch probed_kernel(const std::string& kernel, Dim3 block, ArgumentTexts arguments, Dim3 grid = {});
 FileLaunch gallery_launch(const GalleryExample& example);
 
-Trace run_file(Backend& backend, const FileLaunch& file, TraceOptions tracing = {},
-               double timeout_seconds = kDefaultTimeoutSeconds);
+Trace run_file(Backend& backend, const FileLaunch& file, const TraceOptions& tracing = {},
+               double timeout_seconds = kDefaultTimeoutSeconds, const DeviceRuntimeOptions& runtime = {});
 
 /// Correct kernels that use each kind of address, value and control flow.
 std::vector<FileLaunch> sound_probe_cases();
