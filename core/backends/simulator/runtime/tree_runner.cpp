@@ -6,7 +6,7 @@
 #include "core/backends/simulator/machine/recorder.hpp"
 #include "core/backends/simulator/runtime/device_calls.hpp"
 #include "core/backends/simulator/runtime/runtime_functions.hpp"
-#include "core/model/text.hpp"
+#include "core/model/faults.hpp"
 #include "core/ptx/device_runtime.hpp"
 
 namespace warpglass::sim {
@@ -16,10 +16,8 @@ namespace {
 void name_launch(Finding& error, const LaunchTree& tree, std::span<const std::uint32_t> ids) {
   ThreadName& thread = error.threads.front();
   if (thread.launch == 0) return;
-  error.launch = thread.launch = ids[thread.launch];
-  error.message =
-      fmt::format("In {}, launch {}: {}{}", tree.kernels[tree.launches[thread.launch].kernel].name,
-                  thread.launch, lowercase(error.message.substr(0, 1)), error.message.substr(1));
+  const std::uint32_t id = ids[thread.launch];
+  place_in_child(error, tree.kernels[tree.launches[id].kernel].name, id);
 }
 
 class TreeRunner {
