@@ -9,6 +9,7 @@
 #include "core/ptx/parser.hpp"
 #include "core/ptx/probes/function_probes.hpp"
 #include "core/ptx/probes/probe_layout.hpp"
+#include "core/ptx/probes/runtime_calls.hpp"
 #include "core/ptx/probes/runtime_text.hpp"
 
 namespace warpglass {
@@ -75,6 +76,17 @@ ProbePass::ProbePass(std::string text, std::string_view main_file, const std::st
       map_(module_, reach_),
       table_(module_, reach_, map_, buffers, first_definition(module_)) {}
 
+std::string ProbePass::kernel_declarations(std::uint32_t position) const {
+  std::string text;
+  for (const std::size_t number : kernels_in(module_, reach_)) {
+    const Function& kernel = module_.functions[number];
+    if (kernel.parameter_list_ends.front() < position) continue;
+    const TextEdit added = add_grid_parameter(kernel).back();
+    text += text_.substr(kernel.head.begin, added.range.begin - kernel.head.begin) + added.text + ");\n";
+  }
+  return text;
+}
+
 std::string ProbePass::rewrite(Probes probes, std::string_view runtime_ptx) const {
   const std::uint32_t start = first_definition(module_);
   const RuntimeText runtime(runtime_ptx);
@@ -96,9 +108,11 @@ std::string ProbePass::rewrite(Probes probes, std::string_view runtime_ptx) cons
   definitions +=
       fmt::format(".visible .const .align 8 .b8 warpglass_settings[{}];\n", sizeof(probe::Settings));
   definitions += ".const .align 16 .b8 warpglass_zeros[16];\n" + table_.definition();
-  if (launches_kernels(reach_)) definitions += ".shared .align 4 .u32 warpglass_grid;\n";
+  if (launches_kernels(reach_))
+    definitions += ".shared .align 4 .u32 warpglass_grid;\n" + kernel_declarations(start);
 
-  const ProbeContext context{module_, reach_, sites_, table_, probes, runtime.inlined("enter"), runtime.inlined("leave")};
+  const ProbeContext context{
+      module_, reach_, sites_, table_, probes, runtime.inlined("enter"), runtime.inlined("leave")};
   for (const std::size_t function : reach_.functions)
     std::ranges::move(probe_function(context, function), std::back_inserter(edits));
   std::string all_probes;

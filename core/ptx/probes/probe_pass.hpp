@@ -18,8 +18,9 @@ ProgramSource probe_runtime_source(bool for_tree);
 /// Kernels that run beside the probed ones: `clock_step` and `free_heap`.
 ProgramSource probe_kernels_source();
 
-/// Rewrites one kernel's PTX. The kernel keeps its name, and its parameters unless it launches kernels. The probes find their memory through
-/// the variables `warpglass_settings` and `warpglass_regions` (probe_layout.hpp).
+/// Rewrites one kernel's PTX. The kernel keeps its name, and its parameters unless it launches kernels. The
+/// probes find their memory through the variables `warpglass_settings` and `warpglass_regions`
+/// (probe_layout.hpp).
 class ProbePass {
  public:
   /// `buffers` counts the pointers among the kernel's arguments. Throws if the PTX cannot be read.
@@ -30,12 +31,15 @@ class ProbePass {
   std::string rewrite(Probes probes, std::string_view runtime_ptx) const;
 
   const Module& module() const { return module_; }
-const Reach& reach() const { return reach_; }
+  const Reach& reach() const { return reach_; }
   const AccessLog& empty_log() const { return sites_.empty_log; }
   const MemoryMap& memory_map() const { return map_; }
   const RegionTable& region_table() const { return table_; }
 
  private:
+  /// Of those that are not declared before `position`. A probe may compare an address with any kernel's.
+  std::string kernel_declarations(std::uint32_t position) const;
+
   std::string text_;
   Module module_;
   Reach reach_;
