@@ -1,4 +1,5 @@
 warpglass_library(app_session session core_analysis core_examples core_launch core_recording core_source core_worker)
+warpglass_embed(app_session embedded_recordings ${PROJECT_SOURCE_DIR}/assets/recordings *.wgrec)
 warpglass_library(app_documents documents core_model core_system)
 
 warpglass_library(app_widgets widgets core_model imgui::imgui ${WARPGLASS_IMPLOT_LIBRARY})

@@ -6,13 +6,15 @@ foreach(name IN LISTS NAMES)
   string(REGEX REPLACE "(..)" "\\\\x\\1" escaped "${hex}")
   string(APPEND entries "      {\"${name}\", {\"${escaped}\", ${size}}},\n")
 endforeach()
+set(body "  static constexpr EmbeddedFile kFiles[] = {\n${entries}  };\n  return kFiles;")
+if(entries STREQUAL "")
+  set(body "  return {};")
+endif()
 file(WRITE ${OUTPUT} "#include \"core/model/embedded_file.hpp\"
 
 namespace warpglass {
 std::span<const EmbeddedFile> ${FUNCTION}() {
-  static constexpr EmbeddedFile kFiles[] = {
-${entries}  };
-  return kFiles;
+${body}
 }
 }  // namespace warpglass
 ")

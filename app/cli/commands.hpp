@@ -42,6 +42,7 @@ struct RenderOptions {
   std::optional<std::string> registers;
   std::optional<std::string> select_block;
   std::optional<std::string> select_thread;
+  std::optional<std::string> select_launch;
   std::optional<std::string> step;
   std::optional<std::string> finding;
   std::optional<std::string> against;

@@ -62,9 +62,10 @@ void add_occupancy_options(CLI::App& command, OccupancyOptions& options) {
 void add_render_options(CLI::App& command, RenderOptions& options) {
   add_launch_options(command, options.launch)->each([&](const std::string&) { options.source_given = true; });
   command
-      .add_option("--view", options.view,
-                  "threads, warps, volume, data, timeline, records, buffers, output, editor, ptx, occupancy, "
-                  "devices, accesses, coalescing, banks, divergence, compare or findings")
+      .add_option(
+          "--view", options.view,
+          "threads, warps, volume, data, timeline, records, buffers, output, editor, ptx, occupancy, "
+          "devices, accesses, coalescing, banks, divergence, compare, findings, launch-tree or three-ways")
       ->type_name("NAME");
   command.add_option("--output", options.output, "The picture to write")->type_name("FILE.png")->required();
   command.add_option("--size", options.size, "In pixels (default 1600x900)")->type_name("WxH");
@@ -74,6 +75,10 @@ void add_render_options(CLI::App& command, RenderOptions& options) {
   command.add_option("--gpu", options.gpu, "The profile or device for the occupancy and devices views")
       ->type_name("ID");
   command.add_option("--registers", options.registers, "For the occupancy view")->type_name("N");
+  command
+      .add_option("--select-launch", options.select_launch,
+                  "The grid of a launch tree to show, where 0 is the host's")
+      ->type_name("ID");
   command.add_option("--select-block", options.select_block, "The block to show")->type_name("X[,Y[,Z]]");
   command.add_option("--select-thread", options.select_thread, "The thread to show")->type_name("X[,Y[,Z]]");
   command.add_option("--step", options.step, "That warp's step in the view, from 1")->type_name("N");

@@ -73,6 +73,9 @@ OccupancyQuestion occupancy_question(const RenderOptions& options, const Trace* 
 void check_view_options(const RenderOptions& options, const View& view) {
   if (view.lab != Lab::Accesses && (options.step || options.finding))
     throw Error("--step and --finding are for the views of accesses, not for {}.", options.view);
+  if (options.select_launch && view.lab != Lab::Tree && view.lab != Lab::Threads && view.lab != Lab::Accesses)
+    throw Error("--select-launch is for the views of launches, threads and accesses, not for {}.",
+                options.view);
   if (options.against && options.view != "compare") throw Error("--against is for the compare view.");
   if (options.finding && (options.step || options.select_block || options.select_thread))
     throw Error("--finding chooses the block, thread and step itself.");
@@ -81,6 +84,7 @@ void check_view_options(const RenderOptions& options, const View& view) {
 LaunchForm form_to_render(const RenderOptions& options, const View& view) {
   LaunchOptions launch = options.launch;
   if (view.lab == Lab::Accesses && !options.source_given) launch.source = gallery().front().name;
+  if (view.lab == Lab::Tree && !options.source_given) launch.source = tree_examples().front().gallery.name;
   LaunchForm form = form_from(launch);
   if (view.lab == Lab::Editor && form.example != nullptr)
     throw Error("The {} view is of a file, not of an example.", options.view);
@@ -88,6 +92,10 @@ LaunchForm form_to_render(const RenderOptions& options, const View& view) {
 }
 
 void require_picture(const RenderOptions& options, const View& view, const Trace& trace) {
+  if (view.lab == Lab::Tree && view.tree_tab == TreeTab::Tree && !trace.tree &&
+      tree_example_of(trace) == nullptr)
+    throw Error("{} has no {} view: it left no tree of launches on {}.", options.launch.source, options.view,
+                trace.device.id);
   const bool has_it = view.lab == Lab::Accesses
                           ? trace.accesses.has_value()
                           : view.picture == PictureKind::Grid || has_picture(trace, view.picture);
@@ -133,6 +141,7 @@ ExitStatus render_command(const RenderOptions& options, bool json) {
 
   if (view.lab == Lab::Accesses && options.launch.device.empty()) session.use_tracing_device();
   session.wait_until_idle();
+  if (options.select_launch) select_launch_for_render(session, workbench, view.lab, *options.select_launch);
   select_for_render(session, options);
 
   std::optional<ShownLaunch>& shown = session.shown();
@@ -172,10 +181,10 @@ ExitStatus render_command(const RenderOptions& options, bool json) {
   report["view"] = options.view;
   report["size"] = {size.width, size.height};
   report["texts"] = workbench.ui().transcript().texts;
-  const bool failed = is_of_launch && shown && has_failed(*shown->result);
-  if (is_of_launch && shown) report["findings"] = shown->result->findings;
+  const bool failed = is_of_launch && shown && has_failed(*whole_result(*shown));
+  if (is_of_launch && shown) report["findings"] = whole_result(*shown)->findings;
   if (json) print_json(report);
-  if (failed) fmt::print(stderr, "warpglass: {}\n", failure_text(*shown->result));
+  if (failed) fmt::print(stderr, "warpglass: {}\n", failure_text(*whole_result(*shown)));
   return failed ? ExitStatus::Failed : ExitStatus::Fine;
 }
 

@@ -24,6 +24,25 @@ std::size_t position_among(const std::string& text, std::string_view flag, std::
 
 }  // namespace
 
+void select_launch_for_render(Session& session, Workbench& workbench, Lab lab, const std::string& text) {
+  std::optional<ShownLaunch>& shown = session.shown();
+  if (!shown) return;
+  const std::uint32_t id = parse_count(text, "--select-launch");
+  const std::optional<LaunchTree>& tree = shown->result->trace.tree;
+  if (!tree) throw Error("--select-launch needs a kernel that launches kernels.");
+  if (id >= tree->launches.size())
+    throw Error("There is no launch {}: the tree's go from 0 to {}.", id, tree->launches.size() - 1);
+  if (lab == Lab::Tree) {
+    workbench.tree().select(shown->result, id);
+    return;
+  }
+  if (!was_started(tree->launches[id]))
+    throw Error("Launch {} never ran, so only the launch-tree view shows it.", id);
+  open_grid(*shown, id);
+  if (lab == Lab::Accesses && !shown->result->trace.accesses) session.focus_on_child();
+  session.wait_until_idle();
+}
+
 void select_for_render(Session& session, const RenderOptions& options) {
   std::optional<ShownLaunch>& shown = session.shown();
   if (!shown) return;

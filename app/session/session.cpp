@@ -1,34 +1,13 @@
 #include "app/session/session.hpp"
 
 #include "core/analysis/coverage.hpp"
-#include "core/analysis/stepping.hpp"
+#include "core/analysis/folded_tree.hpp"
 #include "core/model/launch_check.hpp"
 #include "core/model/profiles.hpp"
 #include "core/worker/discovery.hpp"
 
 namespace warpglass {
 namespace {
-
-/// Away from the origin, where every term of every formula is zero.
-constexpr Selection kFirstSelection{.block = {1, 0, 0}, .thread = {5, 3, 1}};
-
-/// Unless `keeps_block`, it also moves to a block that was traced.
-Selection moved_inside(Selection selection, const Trace& trace, bool keeps_block) {
-  const LaunchConfig& launch = trace.request.launch;
-  for (const Axis axis : kAxes) {
-    selection.block[axis] = std::min(selection.block[axis], launch.grid[axis] - 1);
-    selection.thread[axis] = std::min(selection.thread[axis], launch.block[axis] - 1);
-  }
-  if (keeps_block) return selection;
-  if (trace.accesses && !trace.accesses->blocks.empty()) {
-    selection.block = index_at(
-        nearest_traced_block(*trace.accesses, linear_index(selection.block, launch.grid)), launch.grid);
-  } else if (trace.thread_log) {
-    const ThreadLog& log = *trace.thread_log;
-    selection.block = log.blocks[linear_index(selection.block, launch.grid) / log.block_stride].index;
-  }
-  return selection;
-}
 
 Notice invalid_launch_notice(const LaunchProblem& problem) {
   return {.kind = Notice::Kind::InvalidInput,
@@ -44,6 +23,18 @@ bool has_guessed_buffer(const LaunchForm& form, const LaunchRequest& request) {
            return argument.parameter.kind == ArgumentKind::Buffer &&
                   !form.file->arguments.contains(argument.parameter.name);
          });
+}
+
+/// The launch of a later run that is in the place of child `id` of an earlier one, and is like it.
+std::optional<std::uint32_t> same_launch_in(const Trace& later, const Trace& earlier, std::uint32_t id) {
+  if (!later.tree || !earlier.tree || later.request.source != earlier.request.source) return {};
+  const auto found = launch_at(*later.tree, path_to(*earlier.tree, id));
+  if (!found) return {};
+  const GridLaunch& now = later.tree->launches[*found];
+  const GridLaunch& then = earlier.tree->launches[id];
+  const bool is_like = now.launch == then.launch && now.status == then.status &&
+                       later.tree->kernels[now.kernel].name == earlier.tree->kernels[then.kernel].name;
+  return is_like ? found : std::nullopt;
 }
 
 std::string with_line(const Diagnostic& diagnostic) {
@@ -183,14 +174,26 @@ void Session::accept(const LaunchFinished& finished) {
                    .finding = *error};
     failed_run_ = finished.result;
     run_notice_->body += doubt_about(*error);
-    if (!trace.accesses) return;
+    if (!trace.accesses && !trace.tree) return;
   }
+  show(finished);
+}
+
+void Session::show(const LaunchFinished& finished) {
+  const Trace& trace = finished.result->trace;
+  const std::optional<ShownLaunch> before = shown_;
+  if (shown_) open_grid(*shown_, 0);
   const std::optional<Index3>& focus = form_.tracing.focus_block;
   const Selection selection =
       shown_ ? shown_->selection : Selection{focus.value_or(kFirstSelection.block), kFirstSelection.thread};
   shown_ = {.result = finished.result,
             .data = finished.form.data,
             .selection = moved_inside(selection, trace, focus.has_value())};
+  if (!before || !before->child) return;
+  const auto same = same_launch_in(trace, before->child->whole->trace, before->child->id);
+  if (!same) return;
+  open_grid(*shown_, *same);
+  shown_->selection = before->selection;
 }
 
 const DeviceSpec& Session::device_for(const LaunchForm& form) const {
@@ -226,6 +229,7 @@ void Session::select_device(std::string id) {
 void Session::edit(LaunchForm form) {
   if (form == form_) return;
   if (form.tracing.focus_block == form_.tracing.focus_block) form.tracing.focus_block.reset();
+  form.tracing.focus_launch.clear();
   if (form.path != form_.path || form.gallery != form_.gallery) {
     info_ = {};
     diagnostics_.clear();
@@ -238,7 +242,19 @@ void Session::edit(LaunchForm form) {
   launch(false);
 }
 
+void Session::focus_on_child() {
+  if (form_.recording || !shown_ || !shown_->child) return;
+  std::vector<std::uint32_t> path = path_to(shown_->child->whole->trace.tree.value(), shown_->child->id);
+  if (form_.tracing.focus_launch == path) return;
+  form_.tracing.focus_launch = std::move(path);
+  launch(true);
+}
+
 void Session::focus_on(Index3 block) {
+  if (shown_ && shown_->child) {
+    focus_on_child();
+    return;
+  }
   if (form_.recording || form_.tracing.focus_block == block) return;
   form_.tracing.focus_block = block;
   launch(true);
@@ -290,7 +306,8 @@ std::string_view Session::doubt_about(const Finding& finding) const {
 
 bool Session::shows_earlier_launch() const {
   if (input_notice_) return true;
-  return run_notice_ && run_notice_->kind != Notice::Kind::News && !(shown_ && failed_run_ == shown_->result);
+  return run_notice_ && run_notice_->kind != Notice::Kind::News &&
+         !(shown_ && failed_run_ == whole_result(*shown_));
 }
 
 void Session::launch(bool even_if_unchanged) {
@@ -315,8 +332,8 @@ void Session::launch(bool even_if_unchanged) {
     input_notice_ = invalid_launch_notice(*problem);
     return;
   }
-  if (!even_if_unchanged && !busy_since_ && shown_ && shown_->result->trace.request == request &&
-      shown_->result->trace.device.id == job.device.id &&
+  if (!even_if_unchanged && !busy_since_ && shown_ && !shown_->child &&
+      shown_->result->trace.request == request && shown_->result->trace.device.id == job.device.id &&
       shown_->result->trace.provenance != Provenance::Recorded &&
       first_error(shown_->result->trace) == nullptr) {
     shown_->data = form_.data;

@@ -4,26 +4,11 @@
 
 #include "app/session/experiment_runner.hpp"
 #include "app/session/launch_runner.hpp"
+#include "app/session/shown_launch.hpp"
 #include "core/model/device_catalog.hpp"
 #include "core/model/diagnostic.hpp"
 
 namespace warpglass {
-
-struct Selection {
-  Index3 block;
-  Index3 thread;
-
-  bool operator==(const Selection&) const = default;
-};
-
-/// A finished launch on screen. Every picture of it shares the one selection.
-struct ShownLaunch {
-  std::shared_ptr<const LaunchResult> result;
-  std::optional<Dim3> data;
-  Selection selection;
-  /// The step that the Accesses lab stands at: an event of the selected block, in the access log.
-  std::optional<std::uint32_t> event;
-};
 
 /// Why the picture is not of the launch in the form, or news that does not change that.
 struct Notice {
@@ -57,6 +42,7 @@ class Session {
   const DeviceCatalog& catalog() const { return catalog_; }
   bool catalog_ready() const { return catalog_ready_; }
   const DeviceSpec* device() const;
+  bool has_chosen_device() const { return !device_id_.empty(); }
   void select_device(std::string id);
   /// The present device if it traces accesses, else the first that does. Null if none does.
   const DeviceSpec* tracing_device() const;
@@ -74,6 +60,8 @@ class Session {
   void edit(LaunchForm form);
   /// Runs the same launch so that this block is traced. The next edit forgets it. A recording stays as it is.
   void focus_on(Index3 block);
+  /// Likewise for the child grid that is shown.
+  void focus_on_child();
   void run_again();
   void cancel();
   ExperimentRunner& experiments() { return experiments_; }
@@ -95,6 +83,7 @@ class Session {
   void launch(bool even_if_unchanged);
   void accept(const LaunchFinished& finished);
   void accept(const LaunchFailed& failed);
+  void show(const LaunchFinished& finished);
   void accept_for_pinning(const LaunchFinished& finished);
   void fail_to_pin(std::string reason);
   void launch_form_to_pin();

@@ -3,6 +3,7 @@
 #include "app/shell/gui_context.hpp"
 #include "app/views/device_menu.hpp"
 #include "app/views/findings_list.hpp"
+#include "app/views/tree/child_banner.hpp"
 #include "core/model/text.hpp"
 #include "core/recording/recording.hpp"
 
@@ -17,6 +18,7 @@ constexpr std::array kRailOrder{Lab::Threads, Lab::Accesses,  Lab::Tree,
                                 Lab::Editor,  Lab::Occupancy, Lab::Devices};
 
 Lab first_lab_for(const LaunchForm& form) {
+  if (tree_example_in(form) != nullptr || (form.recording && form.recording->tree)) return Lab::Tree;
   if (form.gallery != nullptr || (form.recording && form.recording->accesses)) return Lab::Accesses;
   return form.file ? Lab::Editor : Lab::Threads;
 }
@@ -76,10 +78,10 @@ void Workbench::draw_top_bar(Rect bar) {
       if (picked) session_.select_device(*picked);
     }
     recordings_.draw_menu(ui_, row);
-    const std::string faults =
-        shown && lab_ != Lab::Accesses && shown->result->trace.accesses && !session_.shows_earlier_launch()
-            ? findings_summary(shown->result->findings, Severity::Warning)
-            : "";
+    const std::string faults = shown && lab_ != Lab::Accesses && lab_ != Lab::Tree &&
+                                       shown->result->trace.accesses && !session_.shows_earlier_launch()
+                                   ? findings_summary(shown->result->findings, Severity::Warning)
+                                   : "";
     if (!faults.empty() && button_at_right(ui_, "findings", row, faults, ButtonLook::Primary)) {
       lab_ = Lab::Accesses;
       accesses_.show(AccessTab::Findings);
@@ -110,7 +112,28 @@ void Workbench::draw_rail(Rect rail) {
   }
 }
 
+void Workbench::draw_tree_lab(Rect area) {
+  const std::optional<TreeLab::Exit> exit = tree_.draw(ui_, session_, area);
+  if (!exit) return;
+  lab_ = std::array{Lab::Editor, Lab::Threads, Lab::Accesses}.at(static_cast<std::size_t>(exit->to));
+  if (lab_ == Lab::Threads) threads_.show(PictureKind::Grid);
+  if (lab_ == Lab::Accesses) accesses_.show(AccessTab::Elements);
+  if (auto& shown = session_.shown(); shown && exit->finding) accesses_.show_finding(*shown, *exit->finding);
+}
+
+// Only the Threads and Accesses labs show a child grid. The others are of the whole launch.
+void Workbench::settle_child(Rect& area) {
+  std::optional<ShownLaunch>& shown = session_.shown();
+  if (!shown || !shown->child) return;
+  const OpenChild child = *shown->child;
+  const auto is_of_grid = [&] { return lab_ == Lab::Threads || lab_ == Lab::Accesses; };
+  if (is_of_grid() && draw_child_banner(ui_, *shown, area)) lab_ = Lab::Tree;
+  if (lab_ == Lab::Tree) tree_.select(child.whole, child.id);
+  if (!is_of_grid()) open_grid(*shown, 0);
+}
+
 void Workbench::draw_lab(Rect area) {
+  settle_child(area);
   switch (lab_) {
     case Lab::Threads:
       threads_.draw(ui_, session_, area);
@@ -128,7 +151,7 @@ void Workbench::draw_lab(Rect area) {
       accesses_.draw(ui_, session_, area);
       if (accesses_.wants_editor()) lab_ = Lab::Editor;
       break;
-    case Lab::Tree: tree_.draw(ui_, session_, area); break;
+    case Lab::Tree: draw_tree_lab(area); break;
     case Lab::Occupancy: occupancy_.draw(ui_, session_, area); break;
     case Lab::Devices: devices_.draw(ui_, session_, area); break;
   }

@@ -40,6 +40,8 @@ class Workbench {
   void draw_provenance(Rect& row);
   void draw_rail(Rect rail);
   void draw_lab(Rect area);
+  void draw_tree_lab(Rect area);
+  void settle_child(Rect& area);
 
   Session& session_;
   Ui ui_;

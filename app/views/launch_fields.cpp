@@ -32,13 +32,19 @@ void draw_shape_fields(Ui& ui, LaunchForm& form, const LaunchConfig& launch, std
   set_launch(form, launch, edited);
 }
 
-void draw_recorded_shape(Ui& ui, const LaunchConfig& launch, Rect& box) {
+bool draw_fixed_shape(Ui& ui, Session& session, Rect box) {
+  const std::optional<ShownLaunch>& shown = session.shown();
+  const bool is_child = shown && shown->child;
+  if (!is_child && !session.form().recording) return false;
+  const LaunchConfig launch = is_child ? shown->result->trace.request.launch : session.launch_config();
   for (const auto& [title, extent] : {std::pair{"Grid", launch.grid}, {"Block", launch.block}}) {
     Rect row = box.cut_top(ui.em(kControlHeight), ui.em(kFieldRowGap));
     ui.text(row.cut_left(ui.em(kFieldNameWidth)), title, {.colour = ui.theme().muted_text});
     ui.flow_text(row, extent_text(extent), {.face = Face::Bold});
-    ui.text(row, "as recorded", {.size = kSmallText, .colour = ui.theme().muted_text});
+    ui.text(row, is_child ? "as its parent launched it" : "as recorded",
+            {.size = kSmallText, .colour = ui.theme().muted_text});
   }
+  return true;
 }
 
 }  // namespace warpglass

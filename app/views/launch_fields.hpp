@@ -16,7 +16,8 @@ bool extent_fields(Ui& ui, std::string_view title, Rect row, Dim3& extent, std::
 void draw_shape_fields(Ui& ui, LaunchForm& form, const LaunchConfig& launch, std::size_t axes, Rect& box,
                        std::string& error);
 
-/// The same two rows for a recording, whose launch cannot change.
-void draw_recorded_shape(Ui& ui, const LaunchConfig& launch, Rect& box);
+/// The same two rows for a recording or a child grid, whose launch cannot change. False, with nothing drawn,
+/// for any other.
+bool draw_fixed_shape(Ui& ui, Session& session, Rect box);
 
 }  // namespace warpglass

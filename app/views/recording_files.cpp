@@ -30,7 +30,9 @@ void RecordingFiles::ask_to_open() {
 }
 
 void RecordingFiles::ask_to_save() {
-  const std::optional<ShownLaunch>& shown = session_.shown();
+  std::optional<ShownLaunch> shown = session_.shown();
+  // The whole run, also while a lab shows one of its child grids.
+  if (shown) open_grid(*shown, 0);
   if (!shown || !can_record(shown->result->trace)) {
     news_ = {.is_bad = true, .title = "There is nothing to record", .body = "No launch has run yet."};
     return;

@@ -165,12 +165,18 @@ void read_container(const std::filesystem::path& path, const std::function<void(
       throw Error("Cannot read {}: {}.", name, std::generic_category().message(errno));
   };
   read_up_to(std::min<std::uint64_t>(file_bytes, sizeof(RecordingHeader)));
-  const RecordingHeader header = checked_header(name, file, file_bytes);
+  checked_header(name, file, file_bytes);
   read_up_to(file_bytes);
+  unpack_container(name, file, read);
+}
+
+void unpack_container(const std::string& name, std::string_view file,
+                      const std::function<void(ByteSource&)>& read) {
+  const RecordingHeader header = checked_header(name, file.substr(0, sizeof(RecordingHeader)), file.size());
   if (checksum_of(file) != header.checksum)
     throw Error("{} is damaged. Its checksum does not match. Copy it again.", name);
   try {
-    Unpacker unpacker(std::string_view(file).substr(sizeof header), header.payload_bytes);
+    Unpacker unpacker(file.substr(sizeof header), header.payload_bytes);
     read(unpacker);
     unpacker.finish();
   } catch (const Error& fault) {

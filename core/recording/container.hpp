@@ -34,4 +34,8 @@ std::string pack_container(const std::function<void(ByteSink&)>& write);
 /// Checks the file, and then has `read` take its whole payload. Every refusal names the file.
 void read_container(const std::filesystem::path& path, const std::function<void(ByteSource&)>& read);
 
+/// Likewise, of a file's bytes.
+void unpack_container(const std::string& name, std::string_view file,
+                      const std::function<void(ByteSource&)>& read);
+
 }  // namespace warpglass

@@ -81,6 +81,17 @@ void check_recordable(const Trace& trace, std::optional<Dim3> data) {
     throw Error("Its data size is impossible.");
 }
 
+Recording read_recording(ByteSource& source) {
+  Recording recording = read_description(source);
+  Trace& trace = recording.trace;
+  check_recordable(trace, recording.data);
+  read_bulk(source, trace);
+  if (trace.provenance == Provenance::Measured) trace.provenance = Provenance::Recorded;
+  // The name may be offered for saving the source, so the file must not choose the folder.
+  trace.request.source.main.name = without_folders(trace.request.source.main.name);
+  return recording;
+}
+
 }  // namespace
 
 void save_recording(const std::filesystem::path& path, const Trace& trace, std::optional<Dim3> data) {
@@ -101,15 +112,13 @@ void save_recording(const std::filesystem::path& path, const Trace& trace, std::
 
 Recording open_recording(const std::filesystem::path& path) {
   Recording recording;
-  Trace& trace = recording.trace;
-  read_container(path, [&](ByteSource& source) {
-    recording = read_description(source);
-    check_recordable(trace, recording.data);
-    read_bulk(source, trace);
-  });
-  if (trace.provenance == Provenance::Measured) trace.provenance = Provenance::Recorded;
-  // The name may be offered for saving the source, so the file must not choose the folder.
-  trace.request.source.main.name = without_folders(trace.request.source.main.name);
+  read_container(path, [&](ByteSource& source) { recording = read_recording(source); });
+  return recording;
+}
+
+Recording unpack_recording(const std::string& name, std::string_view file) {
+  Recording recording;
+  unpack_container(name, file, [&](ByteSource& source) { recording = read_recording(source); });
   return recording;
 }
 

@@ -25,6 +25,9 @@ void save_recording(const std::filesystem::path& path, const Trace& trace, std::
 /// of a version and size that this release reads.
 Recording open_recording(const std::filesystem::path& path);
 
+/// Likewise, of a file's bytes. Errors call it `name`.
+Recording unpack_recording(const std::string& name, std::string_view file);
+
 inline Trace load_recording(const std::filesystem::path& path) {
   return open_recording(path).trace;
 }

@@ -120,7 +120,7 @@ void AccessesLab::show(AccessTab tab) {
 }
 
 void AccessesLab::show_finding(ShownLaunch& shown, std::size_t position) {
-  const Finding& finding = shown.result->findings.at(position);
+  const Finding finding = follow_finding(shown, position);
   if (!can_show_finding(*shown.result, finding)) {
     show(AccessTab::Findings);
     return;
@@ -205,8 +205,9 @@ void AccessesLab::go_to_pictured_request(const LogCursor& cursor) {
 void AccessesLab::draw_message(Ui& ui, Session& session, Rect& box) {
   std::optional<ShownLaunch>& shown = session.shown();
   const Notice* notice = session.notice();
-  const bool notice_is_of_finding =
-      notice != nullptr && shown && session.failed_run() == shown->result && !session.shows_earlier_launch();
+  const bool notice_is_of_finding = notice != nullptr && shown &&
+                                    session.failed_run() == whole_result(*shown) &&
+                                    !session.shows_earlier_launch();
   if (!notice_is_of_finding && draw_session_notice(ui, session, box)) return;
   if (!shown || shown->result->findings.empty() || tab_ == AccessTab::Findings) return;
   const bool was_shown = finding_result_.lock() == shown->result;

@@ -64,10 +64,7 @@ void KernelPanel::draw_heading(Ui& ui, Session& session, Rect& box, Requests& re
 }
 
 void KernelPanel::draw_launch(Ui& ui, Session& session, Rect box) {
-  if (session.form().recording) {
-    draw_recorded_shape(ui, session.launch_config(), box);
-    return;
-  }
+  if (draw_fixed_shape(ui, session, box)) return;
   LaunchForm form = session.form();
   draw_shape_fields(ui, form, session.launch_config(), kAxes.size(), box, typing_error_);
   session.edit(std::move(form));

@@ -34,11 +34,20 @@ std::string_view why_no_log(const Session& session, const ShownLaunch* shown) {
 }  // namespace
 
 void draw_missing_log(Ui& ui, Session& session, LabLayout cards) {
+  const std::optional<ShownLaunch>& shown = session.shown();
+  const bool is_child = shown && shown->child;
+  if (is_child && !session.busy() && !session.shows_earlier_launch()) session.focus_on_child();
   if (session.busy()) {
-    placeholder(ui, cards.picture, "Compiling and tracing the kernel…");
+    placeholder(ui, cards.picture,
+                is_child ? "Running again, to trace this child…" : "Compiling and tracing the kernel…");
     return;
   }
-  const std::optional<ShownLaunch>& shown = session.shown();
+  if (is_child) {
+    placeholder(ui, cards.picture,
+                session.form().recording ? "This recording holds no trace of this child."
+                                         : "This child could not be traced.");
+    return;
+  }
   const DeviceSpec* device = session.device();
   const DeviceSpec* tracer = session.tracing_device();
   const bool other_device_helps = session.form().file && tracer != nullptr && tracer != device;

@@ -196,7 +196,7 @@ void EditorLab::draw_side(Ui& ui, Session& session, Rect box) {
 
 void EditorLab::draw_launch(Ui& ui, Session& session, Rect box) {
   LaunchForm form = session.form();
-  if (form.recording) draw_recorded_shape(ui, form.launch, box);
+  if (form.recording) draw_fixed_shape(ui, session, box);
   if (!form.file) return;
   draw_shape_fields(ui, form, session.launch_config(), kAxes.size(), box, typing_error_);
   arguments_.draw(ui, *form.file, effective_file(form, session.kernel_info()), session.kernel_info(), box);

@@ -22,12 +22,6 @@ void draw_counts(Ui& ui, const ShownLaunch& shown, Rect row) {
   statistics(ui, row, figures);
 }
 
-void draw_recorded_fields(Ui& ui, const LaunchConfig& launch, Rect box) {
-  ui.text(box.cut_top(ui.em(kControlHeight), ui.em(kFieldRowGap)), "Launch",
-          {.face = Face::Bold, .size = 1.05F});
-  draw_recorded_shape(ui, launch, box);
-}
-
 std::vector<Option> example_options() {
   std::vector<Option> options;
   for (const Example& example : examples())
@@ -100,7 +94,7 @@ void LaunchPanel::draw_foot(Ui& ui, Session& session, Rect box) {
     const Callout content{.tone = advice.is_warning ? ui.theme().advice : ui.theme().good,
                           .title = advice.title,
                           .body = advice.body,
-                          .action = as_shown.recording ? "" : advice.action};
+                          .action = as_shown.recording || shown->child ? "" : advice.action};
     if (callout(ui, "advice.action", box, content) && !session.busy()) session.edit(advice.after_action);
   }
 }
@@ -117,8 +111,10 @@ bool LaunchPanel::draw(Ui& ui, Session& session, Rect box) {
 
   bool wants_editor = false;
   LaunchRequest request;
-  if (form.recording) {
-    request = form.recording->request;
+  const std::optional<ShownLaunch>& shown = session.shown();
+  const bool is_child = shown && shown->child;
+  if (form.recording || is_child) {
+    request = is_child ? shown->result->trace.request : form.recording->request;
     code_view(ui, "recorded source", box, request.source.main.text);
   } else if (form.file) {
     const KernelInfo& info = session.kernel_info();
@@ -131,7 +127,14 @@ bool LaunchPanel::draw(Ui& ui, Session& session, Rect box) {
                               launch);
     draw_code(ui, request.source, heading, box);
   }
-  form.recording ? draw_recorded_fields(ui, launch, fields) : draw_fields(ui, form, launch, fields);
+  Rect shape = fields;
+  const Rect title = shape.cut_top(ui.em(kControlHeight), ui.em(kFieldRowGap));
+  if (draw_fixed_shape(ui, session, shape)) {
+    ui.text(title, "Launch", {.face = Face::Bold, .size = 1.05F});
+  } else {
+    draw_fields(ui, form, launch, fields);
+  }
+
   draw_copy_row(ui, request, copy_row);
 
   const std::string current = form_name(form);

@@ -1,25 +1,44 @@
 #pragma once
 
-#include "app/views/tree/side_pictures.hpp"
+#include "app/views/tree/tree_panel.hpp"
+#include "app/views/tree/tree_pictures.hpp"
 #include "app/widgets/controls.hpp"
 
 namespace warpglass {
 
-enum class TreeTab : std::uint8_t { Tree, ThreeWays };
+enum class TreeTab : std::uint8_t { Tree, ThreeWays, Findings };
 
-/// In the order of `TreeTab`. The keys are the names of `render`'s views.
+/// The tabs that are views of `render`, in the order of `TreeTab` and with the views' names as keys.
 std::vector<Option> tree_tab_options();
 
 /// Arranges the source of a kernel that launches kernels, its tree, and the sentence that explains a launch.
 class TreeLab {
  public:
-  void draw(Ui& ui, Session& session, Rect area);
+  /// Where the user asked to go. The session already shows the grid that is meant.
+  struct Exit {
+    enum class To : std::uint8_t { Editor, Threads, Accesses };
+
+    To to = To::Editor;
+    std::optional<std::size_t> finding;  ///< For the Accesses lab to show.
+  };
+
+  std::optional<Exit> draw(Ui& ui, Session& session, Rect area);
   void show(TreeTab tab) { tab_ = tab; }
+  /// `result` has a tree with such a launch.
+  void select(const std::shared_ptr<const LaunchResult>& result, std::uint32_t id);
+  TreePictures& pictures() { return pictures_; }
 
  private:
+  void draw_message(Ui& ui, Session& session, Rect& box);
+  void draw_tabs(Ui& ui, const LaunchResult* result, Rect& row);
+  void draw_exits(Ui& ui, ShownLaunch& shown, Rect& row);
+  void show_finding(const std::shared_ptr<const LaunchResult>& result, std::size_t position);
+
   TreeTab tab_ = TreeTab::Tree;
-  TreeCursor cursor_;
+  TreePanel panel_;
+  TreePictures pictures_;
   SidePictures side_;
+  std::optional<Exit> exit_;
 };
 
 }  // namespace warpglass
