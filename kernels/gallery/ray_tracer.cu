@@ -65,7 +65,7 @@ __device__ int trace(int x, int y) {
     p = along(p, fminf(t0, t1), d);
     float3 n = along(p, -1, ball(t1 < t0));
     d = along(d, -2 * dot(d, n), n);
-    tint &= t1 < t0 ? 0xFFBF5F : 0x3F9FFF;
+    tint &= t1 < t0 ? 0xFF9FBF : 0xBFDF5F;
   }
   float3 c = ground(p, d);
   return int(c.x) * (tint & 255) / 255

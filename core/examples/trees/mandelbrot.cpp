@@ -67,7 +67,7 @@ TreeExample mandelbrot_example() {
                          {"y0", "0"},
                          {"size", "64"},
                          {"depth", "3"},
-                         {"threshold", "0"}},
+                         {"threshold", "2"}},
            .check = check_mandelbrot},
       .sliders = {{"depth", "Depth", 0, 3}, {"threshold", "Threshold", 0, 16}},
       .picture = TreePicture::Escapes,

@@ -13,7 +13,7 @@ using SceneVector = std::array<float, 3>;
 using ScenePixel = std::array<int, 3>;
 
 constexpr std::array<SceneVector, 2> kBalls{{{-0.9F, 1, 5}, {1.5F, 1, 7}}};
-constexpr std::array<ScenePixel, 2> kBallTints{{{0xFF, 0x9F, 0x3F}, {0x5F, 0xBF, 0xFF}}};
+constexpr std::array<ScenePixel, 2> kBallTints{{{0x5F, 0xDF, 0xBF}, {0xBF, 0x9F, 0xFF}}};
 
 float scene_dot(SceneVector a, SceneVector b) {
   return std::fma(a[0], b[0], std::fma(a[1], b[1], a[2] * b[2]));
@@ -121,7 +121,7 @@ TreeExample ray_tracer_example() {
                          {"y0", "0"},
                          {"size", "64"},
                          {"depth", "3"},
-                         {"threshold", "16"}},
+                         {"threshold", "24"}},
            .check = check_ray_tracer},
       .sliders = {{"depth", "Depth", 0, 3}, {"threshold", "Threshold", 0, 128}},
       .picture = TreePicture::Colours,

@@ -14,6 +14,7 @@ namespace {
 
 /// Images keep off the ramp's darkest end, against which outlines would not show.
 constexpr double kImageRampEnd = 0.8;
+constexpr double kEscapesOfDarkest = 24;
 constexpr float kImageCaption = 1.05F;
 
 std::unique_ptr<Bitmap> bitmap_of(const Theme& theme, TreePicture picture, const Buffer& buffer) {
@@ -21,8 +22,8 @@ std::unique_ptr<Bitmap> bitmap_of(const Theme& theme, TreePicture picture, const
   for (std::size_t value = 0; value < palette.size(); ++value) {
     const auto number = static_cast<double>(value);
     const double fraction =
-        picture == TreePicture::Field ? number / kFieldTop : std::min(std::log1p(number) / 3 - 0.25, 1.0);
-    palette[value] = theme.along_ramp(std::max(fraction, 0.0) * kImageRampEnd);
+        picture == TreePicture::Field ? number / kFieldTop : std::min(number / kEscapesOfDarkest, 1.0);
+    palette[value] = theme.along_ramp(fraction * kImageRampEnd);
   }
   if (picture == TreePicture::Escapes) palette[0] = theme.ramp.back();
 
@@ -66,7 +67,7 @@ struct DepthStroke {
 DepthStroke depth_stroke(const Ui& ui, std::uint32_t depth, std::uint32_t deepest) {
   const float down = deepest > 1 ? static_cast<float>(depth - 1) / static_cast<float>(deepest - 1) : 0;
   return {mix(ui.theme().text, ui.theme().fine_outline, down),
-          std::max(std::round(ui.em(0.1F - 0.075F * down)), 1.0F)};
+          std::max(std::round(ui.em(0.085F - 0.07F * down)), 1.0F)};
 }
 
 void add_frame(QuadBatch& quads, Rect box, DepthStroke stroke) {
@@ -179,6 +180,7 @@ void ImageFigure::draw_pair(Ui& ui, const DataScene& scene, const MeshComparison
 }
 
 void ImageFigure::draw(Ui& ui, const DataScene& scene, Rect box) const {
+  if (!fixed_) box = box.with_height(std::min(box.height(), box.width() + ui.em(kImageCaption)));
   draw_depth_legend(ui, scene, box.cut_bottom(ui.em(kImageCaption)));
   if (comparison_ && fixed_) {
     draw_pair(ui, scene, *comparison_, box);
