@@ -59,7 +59,8 @@ Trace check_same_tree(Backend& probed, Backend& simulator, const FileLaunch& fil
   CHECK(trace.tree->launches.size() == expected.tree->launches.size());
   if (!gravest_kinds(expected).empty()) return trace;
   CHECK(have_same_shape(*trace.tree, *expected.tree));
-  CHECK(trace.buffers == expected.buffers);
+  // A pointer that is left for the host differs between devices.
+  if (runtime.host_frees.empty()) CHECK(trace.buffers == expected.buffers);
   CHECK((trace.tree->accesses &&
          accesses_by_block(*trace.tree->accesses) == accesses_by_block(present(expected.tree->accesses))));
   return trace;
