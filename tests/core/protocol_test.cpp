@@ -1,23 +1,10 @@
 #include "core/worker/protocol.hpp"
 
+#include "tests/support/memory_channel.hpp"
 #include "tests/support/support.hpp"
 
 namespace warpglass::test {
 namespace {
-
-struct MemoryChannel final : Channel {
-  void read(std::span<std::byte> into) override {
-    if (into.size() > bytes.size() - position) throw Error("The stream ended.");
-    std::ranges::copy(std::span(bytes).subspan(position, into.size()), into.begin());
-    position += into.size();
-  }
-  void write(std::span<const std::byte> from) override {
-    bytes.insert(bytes.end(), from.begin(), from.end());
-  }
-
-  Bytes bytes;
-  std::size_t position = 0;
-};
 
 Trace full_trace() {
   Trace trace = synthetic_trace({{3, 2}, {5, 2}});
