@@ -7,7 +7,7 @@ warpglass_library(core_examples examples core_launch core_system)
 warpglass_embed(core_examples embedded_kernels ${PROJECT_SOURCE_DIR}/kernels *.cu *.cuh *.cl)
 warpglass_embed(core_examples embedded_gallery ${PROJECT_SOURCE_DIR}/kernels/gallery *.cu *.cl)
 
-warpglass_library(core_analysis analysis core_model cuda_headers)
+warpglass_library(core_analysis analysis core_model core_source cuda_headers)
 warpglass_library(core_system system core_model ${CMAKE_DL_LIBS})
 warpglass_library(core_data data core_model core_system)
 warpglass_library(core_recording recording core_model core_system zstd::libzstd_shared ZLIB::ZLIB)

@@ -94,6 +94,22 @@ TraceOptions trace_options(const LaunchOptions& options) {
   return tracing;
 }
 
+std::uint32_t parse_limit(const std::string& text, std::string_view flag, std::uint32_t most) {
+  const std::uint32_t value = parse_count(text, flag);
+  if (value == 0 || value > most)
+    throw Error("{} must be from 1 to {}, not {}.", flag, grouped(most), grouped(value));
+  return value;
+}
+
+/// An example may state its own, which stay unless an option replaces them.
+void apply_runtime_options(DeviceRuntimeOptions& runtime, const LaunchOptions& options) {
+  if (options.pending_limit)
+    runtime.pending_limit = parse_limit(*options.pending_limit, "--pending-limit", kMaxPendingLimit);
+  if (options.heap_bytes)
+    runtime.heap_bytes = parse_limit(*options.heap_bytes, "--heap-bytes", kMaxHeapBytes);
+  if (options.host_frees) runtime.host_frees = *options.host_frees;
+}
+
 void refuse_launch_options(const LaunchOptions& options) {
   for (const auto& [flag, given] : {std::pair{"--kernel", options.kernel.has_value()},
                                     {"--grid", options.grid.has_value()},
@@ -104,7 +120,10 @@ void refuse_launch_options(const LaunchOptions& options) {
                                     {"--device", !options.device.empty()},
                                     {"--timeout", options.timeout_seconds.has_value()},
                                     {"--trace-budget", options.trace_budget.has_value()},
-                                    {"--trace-block", options.trace_block.has_value()}}) {
+                                    {"--trace-block", options.trace_block.has_value()},
+                                    {"--pending-limit", options.pending_limit.has_value()},
+                                    {"--heap-bytes", options.heap_bytes.has_value()},
+                                    {"--host-frees", options.host_frees.has_value()}}) {
     if (given) throw Error("{} is a recording, so {} cannot change its launch.", options.source, flag);
   }
 }
@@ -136,6 +155,7 @@ LaunchForm form_from(const LaunchOptions& options) {
   LaunchForm form = source_form(options);
   form.timeout_seconds = timeout;
   form.tracing = trace_options(options);
+  apply_runtime_options(form.device_runtime, options);
   if (form.file && form.file->grid && !form.grid_follows_data)
     check_trace_block(form.tracing, *form.file->grid);
   return form;

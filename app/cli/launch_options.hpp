@@ -17,6 +17,9 @@ struct LaunchOptions {
   std::optional<double> timeout_seconds;
   std::optional<std::string> trace_budget;
   std::optional<std::string> trace_block;
+  std::optional<std::string> pending_limit;
+  std::optional<std::string> heap_bytes;
+  std::optional<std::string> host_frees;
   bool forgiving = true;  ///< See `FileLaunch`.
 };
 

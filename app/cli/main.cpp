@@ -32,6 +32,19 @@ CLI::Option* add_launch_options(CLI::App& command, LaunchOptions& options) {
   command
       .add_option("--trace-block", options.trace_block, "The block to trace first, if not all fit the budget")
       ->type_name("X[,Y[,Z]]");
+  command
+      .add_option(
+          "--pending-limit", options.pending_limit,
+          fmt::format("Child launches that may be pending at once (default {})", kDefaultPendingLimit))
+      ->type_name("N");
+  command
+      .add_option("--heap-bytes", options.heap_bytes,
+                  fmt::format("The heap for malloc in a kernel (default {})", kDefaultHeapBytes))
+      ->type_name("N");
+  command
+      .add_option("--host-frees", options.host_frees,
+                  "After the run, give cudaFree the pointer that the kernel left at the start of this buffer")
+      ->type_name("NAME");
   return command.add_option(
       "source", options.source,
       "A .cu or .cl file, a .wgrec recording, or a name that the examples command lists");

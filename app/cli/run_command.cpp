@@ -20,6 +20,17 @@ void check_dumps(const LaunchRequest& request, const RunOptions& options) {
   }
 }
 
+void check_host_frees(const LaunchRequest& request, const DeviceSpec& device) {
+  const std::string& name = request.device_runtime.host_frees;
+  if (name.empty()) return;
+  if (device.api != Api::Cuda) throw Error("--host-frees needs CUDA. Use --device sim.");
+  const Argument* argument = find_argument(request, name);
+  if (argument == nullptr || argument->parameter.kind != ArgumentKind::Buffer)
+    throw Error("--host-frees {}: {} has no pointer argument of that name.", name, request.kernel);
+  if (byte_count(*argument) < sizeof(std::uint64_t))
+    throw Error("--host-frees {}: the buffer needs 8 bytes to hold a pointer.", name);
+}
+
 bool wants_threads(const RunOptions& options) {
   return options.threads || options.csv_file;
 }
@@ -47,6 +58,7 @@ class CheckedBackend final : public Backend {
   Trace run(const LaunchRequest& request, const StageObserver& observe) override {
     if (wants_threads(options_)) check_threads(request, device_);
     check_dumps(request, options_);
+    check_host_frees(request, device_);
     check_trace_block(request.tracing, request.launch.grid);
     return client_.run(request, observe);
   }

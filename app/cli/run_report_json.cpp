@@ -3,7 +3,9 @@
 #include <cmath>
 
 #include "app/cli/run_report.hpp"
+#include "app/cli/run_report_tree.hpp"
 #include "core/analysis/coverage.hpp"
+#include "core/analysis/grid_trace.hpp"
 
 namespace warpglass {
 namespace {
@@ -29,6 +31,12 @@ void add_counts(Json& report, const LaunchResult& result) {
                      {"blocks", log.blocks.size()},
                      {"events", log.events.size()},
                      {"untraced_instructions", log.untraced}};
+  if (const auto& tree = result.trace.tree) {
+    const TreeCoverage coverage = tree_coverage(*tree);
+    report["trace"]["child_grids"] = {
+        {"launched", coverage.accepted}, {"traced", coverage.traced}, {"whole", coverage.whole}};
+  }
+  report["counted_launches"] = Json::array({0});
   report["memory"] = memory_json(result.counts.total);
   report["divergent_warps"] = result.counts.divergent_warps;
   report["lines"] = Json::array();
@@ -51,18 +59,9 @@ Json summary(const LaunchResult& result, const LaunchForm& form) {
   report["translated"] = is_translated(trace);
   report["findings"] = result.findings;
   report["printed"] = trace.printed;
-  report["launches"] = Json::array();
   if (trace.accesses) add_counts(report, result);
   if (!trace.times) return report;
 
-  report["launches"].push_back({{"id", 0},
-                                {"parent", nullptr},
-                                {"depth", 0},
-                                {"kernel", trace.request.kernel},
-                                {"grid", launch.grid},
-                                {"block", launch.block},
-                                {"parent_block", nullptr},
-                                {"parent_thread", nullptr}});
   report["times_ms"] = {{"compile", trace.times->compile_ms}};
   if (const auto& times = trace.times->device) {
     report["times_ms"].update(
@@ -144,6 +143,7 @@ void print_run_json(const LaunchResult& result, const LaunchForm& form, const Ru
   std::string open_object = json_text(summary(result, form));
   open_object.pop_back();
   fmt::print("{}", open_object);
+  print_launches_json(result.trace);
   if (options.threads && result.trace.thread_log) print_threads(*result.trace.thread_log);
   if (!options.dumps.empty()) print_buffers(result.trace, options.dumps);
   fmt::print("}}\n");

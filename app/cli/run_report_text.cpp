@@ -1,9 +1,11 @@
 #include <fmt/format.h>
 
 #include "app/cli/run_report.hpp"
+#include "app/cli/run_report_tree.hpp"
 #include "core/analysis/coverage.hpp"
 #include "core/analysis/launch_code.hpp"
 #include "core/model/text.hpp"
+#include "core/model/trace_check.hpp"
 
 namespace warpglass {
 namespace {
@@ -58,8 +60,9 @@ void print_summary(const LaunchResult& result, const LaunchForm& form, const Ste
 
 void print_counts(const LaunchResult& result) {
   const EventCounts& total = result.counts.total;
-  fmt::print("  from the addresses of {}: {}\n",
+  fmt::print("  from the addresses of {}{}: {}\n",
              coverage_text(*result.trace.accesses, result.trace.request.launch),
+             result.trace.tree ? " of the host's launch, without its children" : "",
              counted(result.counts.divergent_warps, "divergent warp"));
   for (const auto& [name, counts] : {std::pair{"loads", total.global_load},
                                      {"stores", total.global_store},
@@ -83,8 +86,9 @@ void print_run_text(const LaunchResult& result, const LaunchForm& form, const Ru
   const Trace& trace = result.trace;
   if (trace.times) print_summary(result, form, *trace.times);
   if (trace.times && trace.accesses) print_counts(result);
+  if (trace.tree) print_tree_text(*trace.tree);
+  const LaunchConfig launch = enclosing_shape(trace);
   for (const PrintedText& line : result.printed_lines) {
-    const LaunchConfig& launch = trace.request.launch;
     if (line.block && line.thread)
       fmt::print("block {}, thread {}: ", index_text(*line.block, launch.grid),
                  index_text(*line.thread, launch.block));

@@ -1,5 +1,8 @@
 #include "core/analysis/grid_trace.hpp"
 
+#include <numeric>
+
+#include "core/model/child_errors.hpp"
 #include "core/model/launch_check.hpp"
 #include "core/model/simulated_log.hpp"
 
@@ -8,9 +11,7 @@ namespace {
 
 std::vector<MemoryRegion> regions_of_grid(const AccessLog& log, const GridLaunch& grid) {
   std::vector<MemoryRegion> regions = log.regions;
-  for (MemoryRegion& region : regions) {
-    if (region.is_dynamic) region.bytes = std::min(region.bytes, grid.launch.shared_bytes);
-  }
+  for (MemoryRegion& region : regions) region = region_in_grid(std::move(region), grid.launch);
   return regions;
 }
 
@@ -45,9 +46,12 @@ std::optional<ThreadLog> recorded_threads(const LaunchTree& tree, const GridLaun
   log.has_sms = log.has_times = tree.has_times;
   log.clock_step_ns = tree.clock_step_ns;
   const std::uint64_t first_ns = std::ranges::min(blocks, {}, &BlockRecord::start_ns).start_ns;
-  for (std::size_t slot = 0; slot < blocks.size(); ++slot) {
+  std::vector<std::size_t> by_turn(blocks.size());
+  std::iota(by_turn.begin(), by_turn.end(), 0);
+  std::ranges::stable_sort(by_turn, {}, [&](std::size_t slot) { return blocks[slot].start_order; });
+  for (std::uint32_t turn = 0; const std::size_t slot : by_turn) {
     BlockRecord& block = log.blocks[slot];
-    block.start_order = blocks[slot].start_order;
+    block.start_order = turn++;
     if (!log.has_times) continue;
     block.start_ns = blocks[slot].start_ns - first_ns;
     block.end_ns = std::max(blocks[slot].start_ns, blocks[slot].end_ns) - first_ns;
@@ -72,6 +76,26 @@ std::optional<ThreadLog> threads_of_grid(const Trace& whole, const LaunchTree& t
 
 std::span<const TracedBlock> blocks_of_grid(const AccessLog& log, std::uint32_t id) {
   return std::ranges::equal_range(log.blocks, id, {}, &TracedBlock::grid);
+}
+
+MemoryRegion region_in_grid(MemoryRegion region, const LaunchConfig& launch) {
+  if (region.is_dynamic) region.bytes = std::min(region.bytes, launch.shared_bytes);
+  return region;
+}
+
+TreeCoverage tree_coverage(const LaunchTree& tree) {
+  TreeCoverage coverage;
+  for (std::uint32_t id = 1; id < tree.launches.size(); ++id) {
+    if (!was_accepted(tree.launches[id])) continue;
+    ++coverage.accepted;
+    const auto blocks = tree.accesses ? blocks_of_grid(*tree.accesses, id) : std::span<const TracedBlock>();
+    if (!blocks.empty()) ++coverage.traced;
+    if (blocks.size() == volume(tree.launches[id].launch.grid) &&
+        std::ranges::count(blocks, 1U, &TracedBlock::cut_short) == 0) {
+      ++coverage.whole;
+    }
+  }
+  return coverage;
 }
 
 Trace trace_of_grid(const Trace& whole, std::uint32_t id) {

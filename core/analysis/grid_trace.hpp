@@ -7,6 +7,20 @@ namespace warpglass {
 /// The traced blocks of one grid, in the log of a launch tree.
 std::span<const TracedBlock> blocks_of_grid(const AccessLog& log, std::uint32_t id);
 
+/// A region of a tree's log as one grid has it, with its own amount of dynamic shared memory.
+MemoryRegion region_in_grid(MemoryRegion region, const LaunchConfig& launch);
+
+/// Counts of child grids.
+struct TreeCoverage {
+  std::uint64_t accepted = 0;  ///< By the device.
+  std::uint64_t traced = 0;
+  std::uint64_t whole = 0;  ///< Traced in every block to its end.
+
+  bool has_all_children() const { return whole == accepted; }
+};
+
+TreeCoverage tree_coverage(const LaunchTree& tree);
+
 /// One grid of `whole.tree`, as if the host had launched it, for the views that know no trees. A child has no
 /// arguments, kernel time or printed text, since those are the host's launch's. Its buffers are as the whole
 /// tree left them. Do not `diagnose` it: what other grids did is missing.

@@ -1,5 +1,6 @@
 #include "core/model/access_log_check.hpp"
 
+#include "core/model/child_errors.hpp"
 #include "core/model/error.hpp"
 
 namespace warpglass {
@@ -32,12 +33,20 @@ void check_regions(const AccessLog& log) {
   }
 }
 
-bool lies_in(const MemoryRegion& region, std::uint32_t address, std::uint32_t bytes) {
-  return address >= region.start && std::uint64_t{address} + bytes <= region_end(region);
+/// What one grid's events must keep within.
+struct Bounds {
+  std::uint64_t block_threads = 0;
+  std::uint32_t dynamic_shared_bytes = 0;
+};
+
+bool lies_in(const MemoryRegion& region, std::uint32_t address, std::uint32_t bytes, Bounds bounds) {
+  const std::uint32_t size =
+      region.is_dynamic ? std::min(region.bytes, bounds.dynamic_shared_bytes) : region.bytes;
+  return address >= region.start && std::uint64_t{address - region.start} + bytes <= size;
 }
 
 /// What is wrong with an access, or null.
-const char* access_fault(const AccessLog& log, const WarpEvent& event) {
+const char* access_fault(const AccessLog& log, const WarpEvent& event, Bounds bounds) {
   const Site& site = log.sites[event.site];
   if (std::uint64_t{event.data} + event_words(site, event.lanes) > log.words.size())
     return "has its addresses outside the log";
@@ -46,57 +55,70 @@ const char* access_fault(const AccessLog& log, const WarpEvent& event) {
   const char* fault = nullptr;
   WarpAccess(log, event).for_each_address([&](unsigned /*lane*/, std::uint32_t address) {
     if ((address & (site.bytes - 1)) != 0) fault = "has a misaligned address";
-    if (usual != nullptr && lies_in(*usual, address, site.bytes)) return;
+    if (usual != nullptr && lies_in(*usual, address, site.bytes, bounds)) return;
     const auto region = region_at(log, address);
-    if (!region || !lies_in(log.regions[*region], address, site.bytes))
+    if (!region || !lies_in(log.regions[*region], address, site.bytes, bounds))
       fault = "has an address outside every region";
   });
   return fault;
 }
 
-const char* event_fault(const AccessLog& log, const WarpEvent& event, std::uint64_t block_threads) {
+const char* event_fault(const AccessLog& log, const WarpEvent& event, Bounds bounds) {
   if (event.site >= log.sites.size()) return "names no site";
   if (event.region != kNoRegion && event.region >= log.regions.size()) return "names no region";
   if (event.lanes == 0) return "has no lanes";
-  if (std::uint64_t{event.warp} * kWarpSize + std::bit_width(event.lanes) > block_threads)
+  if (std::uint64_t{event.warp} * kWarpSize + std::bit_width(event.lanes) > bounds.block_threads)
     return "names a thread outside its block";
   const SiteKind kind = log.sites[event.site].kind;
   if ((is_access(kind) || kind == SiteKind::Branch) && (event.detail & ~event.lanes) != 0)
     return "names lanes that are not active";
-  return is_access(kind) ? access_fault(log, event) : nullptr;
+  return is_access(kind) ? access_fault(log, event, bounds) : nullptr;
 }
 
-void check_events(const AccessLog& log, const TracedBlock& block, std::uint64_t block_threads) {
+void check_events(const AccessLog& log, const TracedBlock& block, Bounds bounds) {
   std::pair<std::uint32_t, std::uint16_t> last;
   for (std::uint32_t number = block.first_event; const WarpEvent& event : events_of(log, block)) {
     const std::pair place(event.phase, event.warp);
     // Each phase begins with a barrier, which is an event too.
     const bool in_order = place >= last && event.phase <= block.event_count;
-    if (const char* fault = in_order ? event_fault(log, event, block_threads) : "is out of order")
+    if (const char* fault = in_order ? event_fault(log, event, bounds) : "is out of order")
       throw Error("Warp event {} {}.", number, fault);
     last = place;
     ++number;
   }
 }
 
+void check_log(const AccessLog& log, std::span<const GridLaunch> grids, bool is_of_tree) {
+  check_sites(log);
+  check_regions(log);
+  std::pair<std::uint32_t, std::uint64_t> next_place;
+  std::uint64_t next_event = 0;
+  for (const TracedBlock& block : log.blocks) {
+    if (block.grid >= grids.size() || !was_accepted(grids[block.grid]))
+      throw Error("The traced block {} belongs to no grid that ran.", block.number);
+    const LaunchConfig& launch = grids[block.grid].launch;
+    if (std::pair(block.grid, block.number) < next_place || block.number >= volume(launch.grid) ||
+        block.cut_short > 1)
+      throw Error("The traced block {} is out of order or outside the grid.", block.number);
+    if (block.first_event != next_event || next_event + block.event_count > log.events.size())
+      throw Error("The events of block {} do not follow those before them.", block.number);
+    check_events(log, block, {volume(launch.block), is_of_tree ? launch.shared_bytes : UINT32_MAX});
+    next_place = {block.grid, block.number + 1};
+    next_event += block.event_count;
+  }
+  if (next_event != log.events.size()) throw Error("Some warp events belong to no block.");
+}
+
 }  // namespace
 
 void check_access_log(const AccessLog& log, const LaunchConfig& launch) {
   if (warps_per_block(launch.block) > kWarpSize) throw Error("Its blocks are too large to have been traced.");
-  check_sites(log);
-  check_regions(log);
-  std::uint64_t next_number = 0;
-  std::uint64_t next_event = 0;
-  for (const TracedBlock& block : log.blocks) {
-    if (block.number < next_number || block.number >= volume(launch.grid) || block.cut_short > 1)
-      throw Error("The traced block {} is out of order or outside the grid.", block.number);
-    if (block.first_event != next_event || next_event + block.event_count > log.events.size())
-      throw Error("The events of block {} do not follow those before them.", block.number);
-    check_events(log, block, volume(launch.block));
-    next_number = block.number + 1;
-    next_event += block.event_count;
-  }
-  if (next_event != log.events.size()) throw Error("Some warp events belong to no block.");
+  const GridLaunch grid{.launch = launch};
+  check_log(log, std::span(&grid, 1), false);
+}
+
+void check_access_log(const AccessLog& log, std::span<const GridLaunch> grids) {
+  check_log(log, grids, true);
 }
 
 }  // namespace warpglass

@@ -4,14 +4,14 @@
 #include <ranges>
 
 #include "core/model/access_log_check.hpp"
+#include "core/model/child_errors.hpp"
 #include "core/model/error.hpp"
 #include "core/model/launch_check.hpp"
+#include "core/model/launch_tree_check.hpp"
 
 namespace warpglass {
 namespace {
 
-/// Over two years: far past any timeout, and far from overflowing a sum.
-constexpr std::uint64_t kLatestNanosecond = std::uint64_t{1} << 56U;
 /// A `ThreadRecord` holds indices and SMs in 16 bits.
 constexpr std::uint64_t kMostPerRecordField = std::uint64_t{1} << 16U;
 constexpr std::uint32_t kMostCudaBlockThreads = kWarpSize * kWarpSize;
@@ -136,31 +136,64 @@ void check_region_sizes(const Trace& trace, const AccessLog& log) {
   }
 }
 
+/// Calls `visit` with the trace's access log, and then with its tree's.
+void for_each_log(auto& trace, const auto& visit) {
+  if (trace.accesses) visit(*trace.accesses);
+  if (trace.tree && trace.tree->accesses) visit(*trace.tree->accesses);
+}
+
+bool has_thread(const Trace& trace, const ThreadName& name) {
+  if (name.launch >= (trace.tree ? trace.tree->launches.size() : 1)) return false;
+  const GridLaunch grid =
+      trace.tree ? trace.tree->launches[name.launch] : GridLaunch{.launch = trace.request.launch};
+  return was_accepted(grid) && contains(grid.launch.grid, name.block) &&
+         contains(grid.launch.block, name.thread);
+}
+
+void check_finding(const Trace& trace, const Finding& finding, std::uint64_t lines) {
+  demand(!finding.launch || (trace.tree && *finding.launch < trace.tree->launches.size()),
+         "A finding names no launch.");
+  const std::optional<AccessLog>& log = finding.launch && trace.tree ? trace.tree->accesses : trace.accesses;
+  demand(!finding.line || (*finding.line > 0 && *finding.line <= lines),
+         "A finding names no line of the source.");
+  demand(!finding.event || (log && *finding.event < log->events.size()), "A finding names no warp event.");
+  demand(!finding.address || (log && region_at(*log, *finding.address)),
+         "A finding names an address outside every region.");
+  for (const ThreadName& name : finding.threads)
+    demand(has_thread(trace, name), "A finding names a thread outside the launch.");
+}
+
 void check_references(const Trace& trace) {
-  const LaunchConfig& launch = trace.request.launch;
-  const std::optional<AccessLog>& log = trace.accesses;
   const std::uint64_t lines = source_line_count(trace);
-  for (const Finding& finding : trace.findings) {
-    demand(!finding.line || (*finding.line > 0 && *finding.line <= lines),
-           "A finding names no line of the source.");
-    demand(!finding.event || (log && *finding.event < log->events.size()), "A finding names no warp event.");
-    demand(!finding.address || (log && region_at(*log, *finding.address)),
-           "A finding names an address outside every region.");
-    for (const ThreadName& name : finding.threads) {
-      demand(contains(launch.grid, name.block) && contains(launch.block, name.thread),
-             "A finding names a thread outside the launch.");
-    }
-  }
+  for (const Finding& finding : trace.findings) check_finding(trace, finding, lines);
+  const LaunchConfig launch = enclosing_shape(trace);
   for (const PrintedText& call : trace.printed) {
     demand((!call.block || contains(launch.grid, *call.block)) &&
                (!call.thread || contains(launch.block, *call.thread)),
            "Some printed text names a thread outside the launch.");
   }
-  demand(!log || std::ranges::all_of(log->sites, [&](const Site& site) { return site.line <= lines; }),
-         "A site names no line of the source.");
+  const auto is_in_source = [&](const auto& place) { return place.line <= lines; };
+  for_each_log(trace, [&](const AccessLog& log) {
+    demand(std::ranges::all_of(log.sites, is_in_source), "A site names no line of the source.");
+  });
+  demand(!trace.tree || std::ranges::all_of(trace.tree->launches, is_in_source),
+         "A launch names no line of the source.");
 }
 
 }  // namespace
+
+LaunchConfig enclosing_shape(const Trace& trace) {
+  LaunchConfig shape = trace.request.launch;
+  if (!trace.tree) return shape;
+  for (const GridLaunch& grid : trace.tree->launches) {
+    if (!was_accepted(grid)) continue;
+    for (const Axis axis : kAxes) {
+      shape.grid[axis] = std::max(shape.grid[axis], grid.launch.grid[axis]);
+      shape.block[axis] = std::max(shape.block[axis], grid.launch.block[axis]);
+    }
+  }
+  return shape;
+}
 
 void check_trace(const Trace& trace) {
   const LaunchConfig& launch = trace.request.launch;
@@ -168,16 +201,15 @@ void check_trace(const Trace& trace) {
   if (!has_possible_shape(launch)) {
     // A launch that was refused keeps the shape that was asked for.
     demand(first_error(trace) != nullptr && !trace.times && !trace.thread_log && !trace.accesses &&
-               trace.buffers.empty() && trace.printed.empty(),
+               !trace.tree && trace.buffers.empty() && trace.printed.empty(),
            "Its launch has an impossible shape.");
   }
   check_data(trace);
   if (trace.times) check_times(*trace.times);
   if (trace.thread_log) check_thread_log(*trace.thread_log, launch);
-  if (trace.accesses) {
-    check_access_log(*trace.accesses, launch);
-    check_region_sizes(trace, *trace.accesses);
-  }
+  if (trace.accesses) check_access_log(*trace.accesses, launch);
+  if (trace.tree) check_launch_tree(*trace.tree, trace);
+  for_each_log(trace, [&](const AccessLog& log) { check_region_sizes(trace, log); });
   check_references(trace);
 }
 
@@ -186,25 +218,29 @@ void forget_stray_lines(Trace& trace) {
   for (Finding& finding : trace.findings) {
     if (finding.line && (*finding.line == 0 || *finding.line > lines)) finding.line.reset();
   }
-  if (!trace.accesses) return;
-  for (Site& site : trace.accesses->sites) {
-    if (site.line > lines) site.line = 0;
-  }
+  const auto forget = [&](auto& places) {
+    for (auto& place : places) {
+      if (place.line > lines) place.line = 0;
+    }
+  };
+  for_each_log(trace, [&](AccessLog& log) { forget(log.sites); });
+  if (trace.tree) forget(trace.tree->launches);
 }
 
 void qualify_hidden_variables(Trace& trace) {
-  if (!trace.accesses) return;
-  auto unclaimed = global_bytes_by_argument(trace.request);
-  // Buffers lie after variables, so going backwards they claim their names first.
-  for (MemoryRegion& region : trace.accesses->regions | std::views::reverse) {
-    const auto argument = unclaimed.find(region.name);
-    if (space_of(region.start) != MemorySpace::Global || argument == unclaimed.end()) continue;
-    if (argument->second == region.bytes) {
-      argument->second = 0;
-    } else {
-      region.name.insert(0, "::");
+  for_each_log(trace, [&](AccessLog& log) {
+    auto unclaimed = global_bytes_by_argument(trace.request);
+    // Buffers lie after variables, so going backwards they claim their names first.
+    for (MemoryRegion& region : log.regions | std::views::reverse) {
+      const auto argument = unclaimed.find(region.name);
+      if (space_of(region.start) != MemorySpace::Global || argument == unclaimed.end()) continue;
+      if (argument->second == region.bytes) {
+        argument->second = 0;
+      } else {
+        region.name.insert(0, "::");
+      }
     }
-  }
+  });
 }
 
 }  // namespace warpglass

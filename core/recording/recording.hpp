@@ -15,7 +15,7 @@ struct Recording {
 
 /// A launch that was refused, or that left nothing but an error, has nothing to show.
 inline bool can_record(const Trace& trace) {
-  return trace.times || trace.accesses;
+  return trace.times || trace.accesses || trace.tree;
 }
 
 /// A failure leaves an earlier file of that name whole.

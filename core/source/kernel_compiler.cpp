@@ -6,6 +6,7 @@
 
 #include "core/model/error.hpp"
 #include "core/model/text.hpp"
+#include "core/source/child_launch_advice.hpp"
 #include "core/source/device_code.hpp"
 #include "core/source/launch_site.hpp"
 #include "core/source/opencl_translation.hpp"
@@ -68,7 +69,9 @@ std::string with_likely_cause(std::string log, const ScannedSource& scanned, con
                 fmt::format("the kernel seems to need {}, which Warpglass does not have", include.name));
     }
   }
-  return log;
+  if (const std::string advice = advice_on_waiting(log); !advice.empty())
+    log.insert(std::min(log.find('\n'), log.size()), "\n" + advice);
+  return with_local_pointers_explained(log);
 }
 
 struct Preparation {
@@ -189,7 +192,7 @@ void KernelCompiler::analyse(const ProgramSource& source, const std::string& ker
       throw Error("{}", with_likely_cause(first_failure.what(), scanned, chosen));
     }
   }
-  info_.log += compiled_.log;
+  info_.log += with_local_pointers_explained(compiled_.log);
   if (purpose_ != CompileFor::SignatureOnly) {
     info_.ptx = without_questions(compiled_.ptx);
     info_.resources = compiled_.resources;

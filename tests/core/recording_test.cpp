@@ -4,6 +4,7 @@
 
 #include "core/analysis/access_counts.hpp"
 #include "core/analysis/diagnoses/diagnoses.hpp"
+#include "core/analysis/grid_trace.hpp"
 #include "core/analysis/timeline.hpp"
 #include "core/model/json.hpp"
 #include "core/model/trace_check.hpp"
@@ -82,6 +83,18 @@ void analyse_fully(const Trace& trace) {
     CHECK_FALSE(element_text(buffer.type, buffer.contents, number_count(buffer) - 1).empty());
 }
 
+void analyse_each_grid(const Trace& trace) {
+  analyse_fully(trace);
+  const std::vector<Finding> findings = diagnose(trace);
+  for (std::uint32_t id = 0; trace.tree && id < trace.tree->launches.size(); ++id) {
+    if (trace.tree->launches[id].status != LaunchStatus::Ran) continue;
+    Trace grid = trace_of_grid(trace, id);
+    grid.findings = findings_of_grid(findings, trace, id);
+    grid.printed.clear();
+    CHECK_NOTHROW(check_trace(grid));
+  }
+}
+
 std::uint32_t any_below(Dice& dice, std::size_t count) {
   return dice.between(0, static_cast<std::uint32_t>(count - 1));
 }
@@ -140,6 +153,22 @@ TEST_CASE("recordings of version 1 open") {
   CHECK(diagnose(fault).front().kind == FindingKind::OutOfBounds);
   CHECK(diagnose(fault).front().line == 8U);
   analyse_fully(fault);
+}
+
+TEST_CASE("a recording holds a launch tree, and one of version 1 opens") {
+  const RecordingFile file;
+  CHECK(file.open(file.saved(sample_tree_trace())) == as_recorded(sample_tree_trace()));
+  const ThreadLog child = present(trace_of_grid(sample_tree_trace(), 1).thread_log);
+  CHECK(child.blocks == std::vector<BlockRecord>{{Index3{0}, 1, 5, 70}, {Index3{1}, 0, 0, 40}});
+  CHECK(child.threads.back().sm == 3);
+  CHECK_FALSE(trace_of_grid(sample_tree_trace(), 3).thread_log);
+
+  const Trace trace = load_recording(fixture("recordings/version-1-tree.wgrec"));
+  // Each of two blocks starts a chain of three grids and one more at its end.
+  CHECK(present(trace.tree).launches.size() == 9);
+  CHECK(present(trace.tree).launches.back().stream == LaunchStream::FireAndForget);
+  CHECK(diagnose(trace).at(0).kind == FindingKind::Race);
+  analyse_each_grid(trace);
 }
 
 TEST_CASE("a recording keeps no folder, and cannot name one") {
@@ -263,6 +292,28 @@ TEST_CASE("fuzzing: a changed payload is refused, or opens and can be analysed")
   }
   CHECK(opened > kTrials / 10);
   CHECK(opened < kTrials * 9 / 10);
+}
+
+TEST_CASE("fuzzing: every launch tree that passes the check can be analysed") {
+  const Trace sample = sample_tree_trace();
+  Dice dice(43);
+  int passed = 0;
+  constexpr int kTrials = 800;
+  for (int trial = 0; trial < kTrials; ++trial) {
+    Trace trace = sample;
+    LaunchTree& tree = trace.tree.value();
+    AccessLog& log = tree.accesses.value();
+    const auto launch = std::as_writable_bytes(std::span(tree.launches).subspan(any_below(dice, 4), 1));
+    change_a_byte(launch.first(offsetof(GridLaunch, unused)), dice);
+    if (trial % 3 == 0) change_a_byte(std::as_writable_bytes(std::span(log.events).last(20)), dice);
+    if (trial % 5 == 0) change_a_byte(std::as_writable_bytes(std::span(log.blocks)), dice);
+    if (trial % 7 == 0) change_a_byte(std::as_writable_bytes(std::span(tree.blocks)), dice);
+    if (!error_of([&] { check_trace(trace); }).empty()) continue;
+    CAPTURE(trial);
+    analyse_each_grid(trace);
+    ++passed;
+  }
+  CHECK(passed > kTrials / 20);
 }
 
 TEST_CASE("fuzzing: every access log that passes the check can be analysed") {

@@ -70,4 +70,56 @@ Trace sample_trace() {
   return trace;
 }
 
+Trace sample_tree_trace() {
+  Trace trace = sample_trace();
+  const LaunchConfig launch = trace.request.launch;
+  LaunchTree& tree =
+      trace.tree.emplace(LaunchTree{.has_times = true, .kernels = {{"sample", {{0, 8}, {8, 4}}}}});
+  tree.launches = {{.ended = 50, .launch = launch},
+                   {.launched = 10,
+                    .started = 20,
+                    .ended = 90,
+                    .parent_thread = 1,
+                    .parent = 0,
+                    .line = 2,
+                    .launch = launch,
+                    .first_block = 0,
+                    .first_seat = 0,
+                    .was_submitted = 1},
+                   {.launched = 30,
+                    .started = 30,
+                    .ended = 30,
+                    .parent_thread = 1,
+                    .parent = 0,
+                    .line = 2,
+                    .launch = {{1}, {0}},
+                    .error = 9,
+                    .status = LaunchStatus::Failed},
+                   {.launched = 40,
+                    .started = 95,
+                    .ended = 99,
+                    .parent = 1,
+                    .stream = LaunchStream::Tail,
+                    .was_submitted = 1}};
+  number_launches(tree.launches);
+  tree.blocks = {{Index3{0}, 7, 25, 90}, {Index3{1}, 4, 20, 60}};
+  for (std::uint32_t id = 0; id < 2 * kSampleThreads; ++id)
+    tree.seats.push_back({.sm = 3, .lane = static_cast<std::uint8_t>(id % kSampleThreads % kWarpSize)});
+  AccessLog& roots = trace.accesses.value();
+  roots.sites[1].kind = SiteKind::Launch;
+  AccessLog& log = tree.accesses.emplace(roots);
+  log.events.insert(log.events.end(), roots.events.begin(), roots.events.end());
+  for (TracedBlock block : roots.blocks) {
+    block.grid = 1;
+    block.first_event += static_cast<std::uint32_t>(roots.events.size());
+    log.blocks.push_back(block);
+  }
+  trace.findings.push_back({.kind = FindingKind::AssertionFailed,
+                            .message = "no",
+                            .threads = {{Index3{1}, Index3{39}, 1}},
+                            .event = 39,
+                            .launch = 1});
+  return trace;
+}
+
 }  // namespace warpglass::test

@@ -21,6 +21,14 @@ namespace {
     check_refusal(trace, #change, words);                     \
   }
 
+#define CHECK_TREE_REFUSED(change, words)                   \
+  {                                                         \
+    Trace trace = sample_tree_trace();                      \
+    [[maybe_unused]] LaunchTree& tree = trace.tree.value(); \
+    (change);                                               \
+    check_refusal(trace, #change, words);                   \
+  }
+
 void check_refusal(const Trace& trace, std::string_view change, std::string_view words) {
   CAPTURE(change);
   CHECK_HAS(error_of([&] { check_trace(trace); }), words);
@@ -88,6 +96,46 @@ TEST_CASE("the check refuses findings and text that name what is not there") {
   CHECK_REFUSED(trace.findings[0].address = 160, "outside every region");
   CHECK_REFUSED(trace.findings[0].threads[0].thread.x = 40, "outside the launch");
   CHECK_REFUSED(trace.printed[0].block = Index3{2}, "outside the launch");
+}
+
+TEST_CASE("the check refuses a tree whose launches contradict each other") {
+  CHECK_NOTHROW(check_trace(sample_tree_trace()));
+  CHECK_TREE_REFUSED(tree.launches.clear(), "empty");
+  CHECK_TREE_REFUSED(tree.launches[0].launch.grid.x = 3, "host's launch");
+  CHECK_TREE_REFUSED(tree.launches[1].parent = 2, "parent's children");
+  CHECK_TREE_REFUSED(tree.launches[0].child_count = UINT32_MAX, "do not follow");
+  CHECK_TREE_REFUSED(tree.launches[1].child_count = 0, "do not follow");
+  CHECK_TREE_REFUSED(tree.launches[3].depth = 1, "depth");
+  CHECK_TREE_REFUSED(tree.launches[3].stream = static_cast<LaunchStream>(tree.launches.size()),
+                     "unknown stream");
+  CHECK_TREE_REFUSED(tree.launches[3].stream = LaunchStream::Named, "names no stream");
+  CHECK_TREE_REFUSED(tree.launches[3].kernel = 1, "no kernel");
+  CHECK_TREE_REFUSED(tree.kernels[0].parameters[1].offset = 4, "overlap");
+  CHECK_TREE_REFUSED(tree.launches[2].status = LaunchStatus::InvalidPointer, "no parameter");
+  CHECK_TREE_REFUSED(tree.launches[2].status = LaunchStatus::Ran, "impossible shape");
+  CHECK_TREE_REFUSED(tree.launches[1].status = LaunchStatus::Failed, "has children");
+  CHECK_TREE_REFUSED(tree.launches[3].parent_thread = 40, "outside its parent");
+  CHECK_TREE_REFUSED(tree.launches[3].parent_block = 2, "outside its parent");
+  CHECK_TREE_REFUSED(tree.launches[2].parent_thread = 0, "among its siblings");
+  CHECK_TREE_REFUSED(tree.launches[3].started = 100, "times");
+  CHECK_TREE_REFUSED(tree.launches[3].completed = 100, "after its parent");
+  CHECK_TREE_REFUSED(tree.launches[3].line = 6, "no line");
+}
+
+TEST_CASE("the check refuses a tree's records, log and findings if they point outside it") {
+  CHECK_TREE_REFUSED(tree.launches[1].first_seat = 1, "records outside");
+  CHECK_TREE_REFUSED(tree.blocks.pop_back(), "records outside");
+  CHECK_TREE_REFUSED(tree.blocks[1].index.x = 0, "do not match");
+  CHECK_TREE_REFUSED(tree.seats[0].lane = 32, "do not match");
+  CHECK_TREE_REFUSED(tree.accesses.value().blocks[3].grid = 2, "no grid that ran");
+  CHECK_TREE_REFUSED(tree.accesses.value().blocks[3].grid = 0, "out of order");
+  CHECK_TREE_REFUSED(tree.accesses.value().blocks[2].grid = 3, "outside its block");
+  CHECK_TREE_REFUSED(tree.accesses.value().regions[0].is_dynamic = true, "outside every region");
+  CHECK_TREE_REFUSED(tree.accesses.value().blocks[0].cut_short = 1, "does not start with");
+  CHECK_TREE_REFUSED(trace.accesses.reset(), "does not start with");
+  CHECK_TREE_REFUSED(trace.findings[1].launch = 4, "no launch");
+  CHECK_TREE_REFUSED(trace.findings[1].launch.reset(), "no warp event");
+  CHECK_TREE_REFUSED(trace.findings[1].threads[0].launch = 3, "outside the launch");
 }
 
 TEST_CASE("unions, hidden variables and #line in a user's file pass the check") {

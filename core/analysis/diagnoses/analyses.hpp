@@ -11,6 +11,7 @@ using Findings = std::vector<Finding>;
 
 /// The device's findings with their fixes, and the held-back accesses that it did not report.
 Findings device_findings(const Trace& trace);
+Findings failed_launches(const Trace& trace);
 Findings bad_accesses(const Wording& words);
 Findings divergent_barriers(const Wording& words);
 Findings race_findings(const Wording& words, const Granules& granules);

@@ -16,15 +16,14 @@ struct Strays {
   std::bitset<1024> counted_in_block;
 };
 
-const MemoryRegion* aimed_at(const AccessLog& log, std::uint32_t event) {
-  const std::uint16_t region = log.events[event].region;
-  return region < log.regions.size() ? &log.regions[region] : nullptr;
+std::optional<MemoryRegion> aimed_at(const Wording& words, std::uint32_t event) {
+  const std::uint16_t region = words.log.events[event].region;
+  return region < words.log.regions.size() ? std::optional(words.region(region)) : std::nullopt;
 }
 
-FindingKind kind_of_stray(const AccessLog& log, Touch touch) {
-  const MemoryRegion* region = aimed_at(log, touch.event);
+FindingKind kind_of_stray(const AccessLog& log, const std::optional<MemoryRegion>& region, Touch touch) {
   const std::int64_t offset = access_of(log, touch).stray_offset(touch.lane);
-  const bool inside = region != nullptr && offset >= 0 && offset + site_of(log, touch).bytes <= region->bytes;
+  const bool inside = region && offset >= 0 && offset + site_of(log, touch).bytes <= region->bytes;
   return inside ? FindingKind::Misaligned : FindingKind::OutOfBounds;
 }
 
@@ -44,8 +43,9 @@ std::string shared_bounds_fix(const Wording& words, const MemoryRegion& region, 
     return "Give the __local argument more elements, or check its index.";
   return fmt::format(
       "The launch gives {} dynamic shared memory, and the kernel needs {} bytes. Pass the size in bytes, not "
-      "elements, as the third value in <<< >>>, or with --shared-bytes.",
-      region.bytes == 0 ? "no" : counted(region.bytes, "byte") + " of", strays.reach);
+      "elements, as the third value in <<< >>>{}.",
+      region.bytes == 0 ? "no" : counted(region.bytes, "byte") + " of", strays.reach,
+      words.grid_of(strays.first) == 0 ? ", or with --shared-bytes" : "");
 }
 
 std::string bounds_fix(const Wording& words, const MemoryRegion& region, const Strays& strays) {
@@ -76,11 +76,11 @@ std::string bounds_fix(const Wording& words, const MemoryRegion& region, const S
 
 Finding stray_finding(const Wording& words, FindingKind kind, const Strays& strays) {
   const Site& site = site_of(words.log, strays.first);
-  const MemoryRegion* region = aimed_at(words.log, strays.first.event);
+  const std::optional<MemoryRegion> region = aimed_at(words, strays.first.event);
   const std::int32_t offset = access_of(words.log, strays.first).stray_offset(strays.first.lane);
   Finding finding = words.finding(kind, Severity::Error, {strays.first});
   std::string deed;
-  if (region == nullptr) {
+  if (!region) {
     deed = "an address that is in no buffer";
     finding.fix = "Check that the pointer is set, and how its index is computed.";
   } else if (kind == FindingKind::Misaligned) {
@@ -106,7 +106,7 @@ Finding stray_finding(const Wording& words, FindingKind kind, const Strays& stra
   }
   if (strays.threads > 1) {
     deed += fmt::format(" ({} go wrong here", counted(strays.threads, "thread"));
-    if (!is_whole(words.log, words.launch)) deed += " in " + coverage_text(words.log, words.launch);
+    if (!words.is_whole) deed += " in " + words.coverage();
     deed += ")";
   }
   finding.message =
@@ -122,9 +122,12 @@ Findings bad_accesses(const Wording& words) {
   std::map<std::uint16_t, std::int64_t> reach_by_region;
   for_each_block(log, [&](Stretch block) {
     for_each_access(log, block, [&](std::uint32_t event, const WarpAccess& access) {
+      if (access.held_back() == 0) return;
+      const std::optional<MemoryRegion> region = aimed_at(words.in_grid_of(block.block), event);
       for_each_lane(access.held_back(), [&](unsigned lane) {
         const Touch touch{block.block, event, lane};
-        const auto [strays, is_new] = by_line.try_emplace({access.site().line, kind_of_stray(log, touch)});
+        const auto [strays, is_new] =
+            by_line.try_emplace({access.site().line, kind_of_stray(log, region, touch)});
         if (is_new) strays->second.first = touch;
         add_stray(strays->second, log, touch);
         std::int64_t& reach = reach_by_region[log.events[event].region];
@@ -136,7 +139,7 @@ Findings bad_accesses(const Wording& words) {
   findings.reserve(by_line.size());
   for (auto& [key, strays] : by_line) {
     strays.reach = reach_by_region[log.events[strays.first.event].region];
-    findings.push_back(stray_finding(words, key.second, strays));
+    findings.push_back(stray_finding(words.in_grid_of(strays.first.block), key.second, strays));
   }
   return findings;
 }

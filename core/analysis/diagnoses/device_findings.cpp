@@ -1,4 +1,5 @@
 #include "core/analysis/diagnoses/analyses.hpp"
+#include "core/analysis/grid_trace.hpp"
 
 namespace warpglass::diagnosis {
 namespace {
@@ -26,10 +27,14 @@ std::string_view usual_fix(FindingKind kind) {
 /// The last step of the finding's thread on its line, or else anywhere.
 std::optional<Touch> last_step(const Wording& words, const Finding& finding) {
   if (finding.threads.empty()) return {};
-  const TracedBlock* block =
-      find_traced_block(words.log, linear_index(finding.threads.front().block, words.launch.grid));
-  if (block == nullptr) return {};
-  const std::uint64_t thread = linear_index(finding.threads.front().thread, words.launch.block);
+  const ThreadName& name = finding.threads.front();
+  const LaunchConfig& launch = shape_of_grid(words.trace, name.launch);
+  const auto blocks =
+      std::ranges::equal_range(blocks_of_grid(words.log, name.launch), linear_index(name.block, launch.grid),
+                               {}, &TracedBlock::number);
+  if (blocks.empty()) return {};
+  const TracedBlock* block = &blocks.front();
+  const std::uint64_t thread = linear_index(name.thread, launch.block);
   const auto lane = static_cast<std::uint32_t>(thread % kWarpSize);
   std::optional<Touch> last;
   for (std::uint32_t index = block->first_event + block->event_count; index-- > block->first_event;) {
@@ -48,7 +53,11 @@ bool polls_on(const AccessLog& log, std::optional<std::uint32_t> line) {
 }
 
 void point_into_log(Finding& finding, const Wording& words) {
-  if (const auto step = last_step(words, finding); step && !finding.event) finding.event = step->event;
+  const bool has_its_log = !finding.launch || words.tree != nullptr;
+  if (const auto step = last_step(words, finding); step && !finding.event && has_its_log) {
+    finding.event = step->event;
+    if (!finding.launch && words.grid_of(*step) != 0) finding.launch = words.grid_of(*step);
+  }
   if (finding.kind == FindingKind::Timeout && finding.fix.empty() && polls_on(words.log, finding.line)) {
     finding.fix =
         "The loop may wait for a value that no running thread writes. Check who sets it: a block cannot "
@@ -60,7 +69,9 @@ void point_into_log(Finding& finding, const Wording& words) {
 }  // namespace
 
 Findings device_findings(const Trace& trace) {
-  Findings findings = trace.accesses ? bad_accesses(Wording(trace)) : Findings{};
+  std::optional<Wording> words;
+  if (trace.accesses) words.emplace(trace);
+  Findings findings = words ? bad_accesses(*words) : Findings{};
   const auto from_log = static_cast<std::ptrdiff_t>(findings.size());
   for (Finding finding : trace.findings) {
     // The log tells of the same access in elements, and with the count of threads.
@@ -68,7 +79,7 @@ Findings device_findings(const Trace& trace) {
       return told.kind == finding.kind && (told.line == finding.line || !finding.line);
     });
     if (is_told) continue;
-    if (trace.accesses) point_into_log(finding, Wording(trace));
+    if (words) point_into_log(finding, *words);
     findings.push_back(std::move(finding));
   }
   for (Finding& finding : findings) {

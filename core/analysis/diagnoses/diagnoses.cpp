@@ -26,7 +26,8 @@ void add_from_log(Findings& findings, const Wording& words, const AccessCounts& 
     add(uninitialized_reads(words, granules));
     add(unwritten_outputs(words));
   }
-  if (!has_error(findings)) add(performance_notes(words, counts));
+  if (!has_error(findings))
+    add(performance_notes(words, words.tree != nullptr ? count_accesses(words.log) : counts));
 }
 
 }  // namespace
@@ -38,6 +39,7 @@ std::vector<Finding> diagnose(const Trace& trace) {
 
 std::vector<Finding> diagnose(const Trace& trace, const AccessCounts& counts) {
   std::vector<Finding> findings = diagnosis::device_findings(trace);
+  std::ranges::move(diagnosis::failed_launches(trace), std::back_inserter(findings));
   if (trace.accesses) diagnosis::add_from_log(findings, diagnosis::Wording(trace), counts);
   std::ranges::stable_sort(findings, {}, &Finding::severity);
   std::vector<Finding> kept;

@@ -15,14 +15,15 @@ class BarrierCheck {
   explicit BarrierCheck(const Wording& words) : words_(words), log_(words.log) {}
 
   void check(Stretch block) {
-    passed_.assign(warps_per_block(words_.launch.block) * kWarpSize, 0);
+    shape_ = words_.in_grid_of(block.block).launch.block;
+    passed_.assign(warps_per_block(shape_) * kWarpSize, 0);
     barriers_.clear();
     for (std::uint32_t event = block.first; event < block.end; ++event) {
       if (log_.sites[log_.events[event].site].kind == SiteKind::Barrier && !arrive(block.block, event))
         return;
     }
     if (log_.blocks[block.block].cut_short != 0) return;
-    passed_.resize(volume(words_.launch.block));
+    passed_.resize(volume(shape_));
     const auto fewest = std::ranges::min_element(passed_);
     if (*fewest < barriers_.size()) check_absent(block, static_cast<std::uint32_t>(fewest - passed_.begin()));
   }
@@ -77,9 +78,9 @@ class BarrierCheck {
     }
     const Touch barrier = barriers_[passed_[absent]];
     if (!site_of(log_, barrier).aligned) return;
-    const ThreadName name{words_.name(barrier).block, index_at(absent, words_.launch.block)};
+    const ThreadName name{words_.name(barrier).block, index_at(absent, shape_), words_.grid_of(barrier)};
     report(Severity::Note, barrier, name, 0,
-           fmt::format("that thread {} ends without reaching", index_text(name.thread, words_.launch.block)));
+           fmt::format("that thread {} ends without reaching", index_text(name.thread, shape_)));
   }
 
   /// `step` is of a thread that will reach no more barriers, in code that no waiting thread has run yet.
@@ -98,7 +99,7 @@ class BarrierCheck {
     if (is_reported(severity, skipped.line, 0)) return;
     report(severity, barrier, words_.name(step), 0,
            fmt::format("that thread {} skips, going on to line {}",
-                       index_text(words_.name(step).thread, words_.launch.block), site.line));
+                       index_text(words_.name(step).thread, shape_), site.line));
   }
 
   /// The lanes that reach no barrier after this event.
@@ -136,6 +137,7 @@ class BarrierCheck {
 
   const Wording& words_;
   const AccessLog& log_;
+  Dim3 shape_;                         ///< Of the block at hand.
   std::vector<std::uint32_t> passed_;  ///< By thread.
   std::vector<Touch> barriers_;        ///< The first arrival at the block's n-th.
   std::map<std::pair<std::uint32_t, std::uint32_t>, Finding> by_lines_;

@@ -11,6 +11,11 @@ std::uint64_t threads_along(const LaunchConfig& launch, Axis axis) {
   return std::uint64_t{launch.grid[axis]} * launch.block[axis];
 }
 
+/// The log says which indices any of its kernels reads, so it does not show that a given one does.
+bool has_one_kernel(const Wording& words) {
+  return !words.trace.tree || words.trace.tree->kernels.size() == 1;
+}
+
 std::string built_in(const Wording& words, std::string_view cuda, std::string_view opencl, Axis axis) {
   if (words.in_language(cuda, opencl) == cuda) return fmt::format("{}.{}", cuda, axis_name(axis));
   return fmt::format("{}({})", opencl, static_cast<int>(axis));
@@ -59,6 +64,7 @@ std::string ignored_axis_fix(const Wording& words, const ThreadName& a, const Th
 }
 
 std::string missing_axis_fix(const Wording& words) {
+  if (!has_one_kernel(words)) return "";
   const IndexUse& use = words.log.index_use;
   const int axes = uses(use.thread, Axis::Z) || uses(use.block, Axis::Z) ? 3 : 2;
   for (const Axis axis : {Axis::Y, Axis::Z}) {
@@ -74,6 +80,7 @@ std::string missing_axis_fix(const Wording& words) {
 }
 
 std::string mixed_axes_fix(const Wording& words) {
+  if (!has_one_kernel(words)) return "";
   const Dim3 block = words.launch.block;
   if (rank(block) != 2 || block.x == block.y || !uses(words.log.index_use.block, Axis::Y)) return "";
   return "Check that each index takes block number, block size and thread number from one axis: a mix of x "

@@ -19,8 +19,7 @@ std::optional<Touch> example_on(const AccessLog& log, std::uint32_t line, auto s
 }
 
 Finding note(const Wording& words, FindingKind kind, Touch example, std::string clause, std::string fix) {
-  if (!is_whole(words.log, words.launch))
-    clause += fmt::format(" (in {})", coverage_text(words.log, words.launch));
+  if (!words.is_whole) clause += fmt::format(" (in {})", words.coverage());
   Finding finding = words.finding(kind, Severity::Note, {example});
   finding.message = sentence(site_of(words.log, example).line, std::move(clause));
   finding.fix = std::move(fix);
@@ -92,19 +91,34 @@ std::optional<Finding> bank_conflict_note(const Wording& words, const LineCounts
       "Let neighbouring threads take neighbouring words, or pad each row of the array by one element.");
 }
 
-std::optional<Finding> divergence_note(const Wording& words, const LineCounts& line,
-                                       const AccessCounts& all) {
+struct Seats {
+  std::uint64_t warps = 0;
+  double lanes = 0;  ///< That all events would have with every thread active.
+};
+
+Seats seats_of(const Wording& words) {
+  Seats seats;
+  for (const TracedBlock& block : words.log.blocks) {
+    const Dim3 shape = shape_of_grid(words.trace, block.grid).block;
+    seats.warps += warps_per_block(shape);
+    seats.lanes +=
+        static_cast<double>(block.event_count * volume(shape)) / static_cast<double>(warps_per_block(shape));
+  }
+  return seats;
+}
+
+std::optional<Finding> divergence_note(const Wording& words, const LineCounts& line, const AccessCounts& all,
+                                       const Seats& seats) {
   const AccessLog& log = words.log;
-  const std::uint64_t block_warps = warps_per_block(words.launch.block);
-  const std::uint64_t warps = block_warps * log.blocks.size();
+
   const std::uint64_t split = line.counts.divergent_branches;
   // A guard splits a few warps at the edge of the data, which costs next to nothing.
-  if (split < 2 || split * 2 <= warps || split * 4 < line.counts.branches ||
+  if (split < 2 || split * 2 <= seats.warps || split * 4 < line.counts.branches ||
       split * kLeastShare < all.total.divergent_branches) {
     return {};
   }
-  const std::uint64_t percent_active =
-      all.total.active_lanes * block_warps * 100 / (all.total.events * volume(words.launch.block));
+  const auto percent_active =
+      static_cast<std::uint64_t>(static_cast<double>(all.total.active_lanes) * 100 / seats.lanes);
   if (percent_active > 85) return {};
   const auto example = example_on(log, line.line, [&](const WarpEvent& event) {
     // Leaving a task to one lane is an idiom, with no better way to write it.
@@ -125,11 +139,12 @@ std::optional<Finding> divergence_note(const Wording& words, const LineCounts& l
 
 Findings performance_notes(const Wording& words, const AccessCounts& counts) {
   Findings findings;
+  const Seats seats = seats_of(words);
   for (const LineCounts& line : counts.lines) {
     if (line.line == 0) continue;
     for (const auto& found :
          {uncoalesced_note(words, line, counts.total), bank_conflict_note(words, line, counts.total),
-          divergence_note(words, line, counts)}) {
+          divergence_note(words, line, counts, seats)}) {
       if (found) findings.push_back(*found);
     }
   }

@@ -1,5 +1,6 @@
 #include "core/analysis/diagnoses/analyses.hpp"
 #include "core/analysis/diagnoses/launch_causes.hpp"
+#include "core/analysis/diagnoses/launch_order.hpp"
 #include "core/analysis/diagnoses/races.hpp"
 
 namespace warpglass::diagnosis {
@@ -47,10 +48,72 @@ bool lanes_share_one_element(const WarpAccess& access) {
   return same;
 }
 
+std::string fix_for_parent(const Wording& words, Touch parents, std::uint32_t child) {
+  const GridLaunch& launch = words.tree->launches[child];
+  const std::optional<Touch> step = launch_steps(*words.tree)[child];
+  const std::string the_launch = "the launch" + on_line(launch.line);
+  const Site& site = site_of(words.log, parents);
+  const bool is_own_block = words.log.blocks[parents.block].number == launch.parent_block;
+  // Another thread's access is meant to come first if it does so in the code.
+  const bool is_earlier = step && site.ptx_line < site_of(words.log, *step).ptx_line &&
+                          (!is_own_block || thread_of(words.log, parents) != launch.parent_thread);
+  if (is_earlier && !is_own_block) {
+    return fmt::format(
+        "Only the launching block's work can come before {}. Make it a tail launch, as in "
+        "child<<<grid, block, 0, cudaStreamTailLaunch>>>(), which starts once the parent's whole grid has "
+        "ended.",
+        the_launch);
+  }
+  if (is_earlier && words.log.events[parents.event].phase == words.log.events[step->event].phase) {
+    return fmt::format(
+        "Only the launching thread's own work comes before its child. Put __syncthreads() before {}, where "
+        "every "
+        "thread reaches it, or use a tail launch (cudaStreamTailLaunch).",
+        the_launch);
+  }
+  if (site.kind == SiteKind::Store) {
+    return fmt::format(
+        "A child may start at any time after its launch. Write before {}, or make that a tail launch "
+        "(cudaStreamTailLaunch), which starts once the parent's whole grid has ended.",
+        the_launch);
+  }
+  return "A launch does not wait for its child, and a parent cannot. Move the work that needs the child's "
+         "result "
+         "into a tail launch, as in next<<<grid, block, 0, cudaStreamTailLaunch>>>(), which starts once the "
+         "children are complete.";
+}
+
+std::string fix_between_grids(const Wording& words, Touch a, Touch b, bool is_update) {
+  const Ancestry ancestry(*words.tree);
+  const std::uint32_t top = ancestry.common_ancestor(words.grid_of(a), words.grid_of(b));
+  if (words.grid_of(b) == top) std::swap(a, b);
+  const std::uint32_t second = ancestry.child_toward(top, words.grid_of(b));
+  const std::string_view atomic =
+      is_update ? " If only the total matters, use an atomic such as atomicAdd()." : "";
+  if (words.grid_of(a) == top) return fix_for_parent(words, a, second).append(atomic);
+  const GridLaunch& left = words.tree->launches[ancestry.child_toward(top, words.grid_of(a))];
+  const GridLaunch& right = words.tree->launches[second];
+  std::string_view cause = "Launches in different streams may run at the same time.";
+  if (left.stream == LaunchStream::Default && right.stream == LaunchStream::Default)
+    cause =
+        "Each block has a default stream of its own, so different blocks' children may run at the same time.";
+  if (left.stream == LaunchStream::FireAndForget || right.stream == LaunchStream::FireAndForget)
+    cause = "A fire-and-forget launch may run at the same time as its siblings.";
+  return fmt::format(
+      "{} Give each child its own part of the data, launch both into one stream, or make the later one a "
+      "tail "
+      "launch (cudaStreamTailLaunch).{}",
+      cause, atomic);
+}
+
 class RaceReport {
  public:
   RaceReport(const Wording& words, const Race& race)
-      : words_(words), log_(words.log), writer_(race.first), other_(race.second), severity_(race.severity) {
+      : words_(words.in_grid_of(race.first.block)),
+        log_(words.log),
+        writer_(race.first),
+        other_(race.second),
+        severity_(race.severity) {
     if (!writes(site_of(log_, writer_))) std::swap(writer_, other_);
     const std::optional<Touch> store = store_of_update(log_, writer_);
     if (store && store_of_update(log_, other_)) update_ = store;
@@ -79,13 +142,21 @@ class RaceReport {
     return site_of(log_, writer_).kind == kind || site_of(log_, other_).kind == kind;
   }
 
+  bool spans_grids() const { return words_.grid_of(writer_) != words_.grid_of(other_); }
+
+  std::string thread(Touch touch) const {
+    const bool is_hosts = spans_grids() && words_.grid_of(touch) == 0;
+    return words_.thread(touch) + (is_hosts ? " in " + grid_text(words_.trace, 0) : "");
+  }
+
   std::string clause() const {
     const Site& write = site_of(log_, writer_);
     const Site& other = site_of(log_, other_);
     const std::string element = words_.element(address_of(log_, narrower()), site_of(log_, narrower()));
     const std::string elsewhere = write.line == other.line ? "" : on_line(write.line);
     if (elsewhere.empty() && (update_ || both(SiteKind::Store))) {
-      const std::string pair = words_.threads(writer_, other_);
+      const std::string pair = spans_grids() ? fmt::format("{} and {}", thread(writer_), thread(other_))
+                                             : words_.threads(writer_, other_);
       if (same_value()) return fmt::format("{} both write the same value to {}", pair, element);
       if (update_)
         return fmt::format("{} both read {} and write it back, so one can undo the other's update", pair,
@@ -93,12 +164,13 @@ class RaceReport {
       return fmt::format("{} write different values to {}, and either may be the one that stays", pair,
                          element);
     }
-    return fmt::format("{} {} {}, which {} {}{}{}, and nothing says which comes first", words_.thread(other_),
-                       verb_of(other), element, words_.thread(writer_), verb_of(write), elsewhere,
+    return fmt::format("{} {} {}, which {} {}{}{}, and nothing says which comes first", thread(other_),
+                       verb_of(other), element, thread(writer_), verb_of(write), elsewhere,
                        same_value() ? " with the same value" : "");
   }
 
   std::string fix() const {
+    if (spans_grids()) return fix_between_grids(words_, writer_, other_, update_.has_value());
     if (update_ || both(SiteKind::Store)) {
       std::string cause = ignored_axis_fix(words_, words_.name(writer_), words_.name(other_));
       const bool one_element = !lanes_spread_out(access_of(log_, writer_)) && writer_.block != other_.block;
@@ -181,7 +253,7 @@ class RaceReport {
            log_.events[writer_.event].phase > 0;
   }
 
-  const Wording& words_;
+  Wording words_;
   const AccessLog& log_;
   Touch writer_;
   Touch other_;
@@ -193,7 +265,7 @@ class RaceReport {
 
 Findings race_findings(const Wording& words, const Granules& granules) {
   Findings findings;
-  for (const Race& race : find_races(words.log, granules))
+  for (const Race& race : find_races(words.log, granules, words.tree))
     findings.push_back(RaceReport(words, race).finding());
   return findings;
 }

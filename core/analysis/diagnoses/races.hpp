@@ -1,7 +1,7 @@
 #pragma once
 
 #include "core/analysis/diagnoses/granules.hpp"
-#include "core/model/finding.hpp"
+#include "core/model/launch_tree.hpp"
 
 namespace warpglass::diagnosis {
 
@@ -13,7 +13,8 @@ struct Race {
   Severity severity = Severity::Error;
 };
 
-/// The gravest race of each pair of lines, by lines.
-std::vector<Race> find_races(const AccessLog& log, const Granules& granules);
+/// The gravest race of each pair of lines, by lines. The log of a tree needs that tree.
+std::vector<Race> find_races(const AccessLog& log, const Granules& granules,
+                             const LaunchTree* tree = nullptr);
 
 }  // namespace warpglass::diagnosis

@@ -191,6 +191,29 @@ bool ThreadOrder::ordered(Touch a, Touch b) const {
   return !acquired_.empty() && (hands_over(a, b) || hands_over(b, a));
 }
 
+bool ThreadOrder::precedes(Touch access, Touch launch) const {
+  const WarpEvent& first = log_.events[access.event];
+  const WarpEvent& second = log_.events[launch.event];
+  if (access.block == launch.block) {
+    if (first.phase != second.phase) return first.phase < second.phase;
+    if (first.warp == second.warp && access.lane == launch.lane) return access.event < launch.event;
+    if (first.warp == second.warp && meets_between(access, launch)) return true;
+  }
+  return has_flags() && hands_over(access, launch);
+}
+
+bool ThreadOrder::releases_to_grid(Stretch events) const {
+  return std::any_of(released_.begin() + events.first, released_.begin() + events.end,
+                     [](Scoped released) { return released.grid != 0; });
+}
+
+void ThreadOrder::assume(Stretch events, bool released, bool acquired) {
+  for (std::uint32_t event = events.first; event < events.end; ++event) {
+    if (released) released_[event].grid = kAllLanes;
+    if (acquired) acquired_[event].grid = kAllLanes;
+  }
+}
+
 std::uint32_t ThreadOrder::marks(Touch touch) const {
   if (acquired_.empty()) return 0;
   const Scoped released = released_[touch.event];

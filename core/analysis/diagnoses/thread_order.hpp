@@ -14,10 +14,20 @@ class ThreadOrder {
   explicit ThreadOrder(const AccessLog& log);
 
   bool ordered(Touch a, Touch b) const;
+  /// Whether an access comes before a launch that a thread of its own grid makes.
+  bool precedes(Touch access, Touch launch) const;
 
   /// Accesses of one site with equal marks are ordered alike against those of any other warp.
   std::uint32_t marks(Touch touch) const;
   bool has_warp_barriers() const { return !last_arrival_.empty(); }
+
+  /// Whether the code can release or acquire at all. The next three need that.
+  bool has_flags() const { return !acquired_.empty(); }
+  bool releases_to_grid(Stretch events) const;
+  bool has_acquired_from_grid(Touch touch) const { return has_lane(acquired_[touch.event].grid, touch.lane); }
+  /// Takes these events as released to other blocks, or as having acquired from them, by another grid's
+  /// doing.
+  void assume(Stretch events, bool released, bool acquired);
 
  private:
   static constexpr std::uint32_t kNone = UINT32_MAX;

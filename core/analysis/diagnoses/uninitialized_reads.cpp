@@ -242,11 +242,11 @@ Findings uninitialized_reads(const Wording& words, const Granules& granules) {
     });
     shared.add_findings(findings);
   }
-  // A block that was not traced can hand a value over only through a fence.
-  const bool sees_all_writers =
-      is_whole(log, words.launch) || std::ranges::none_of(log.sites, [](const Site& site) {
-        return site.kind == SiteKind::Fence || site.releases || site.ordering == Ordering::Volatile;
-      });
+  // A block that was not traced can hand a value over only through a fence or a launch.
+  const bool sees_all_writers = words.is_whole || std::ranges::none_of(log.sites, [](const Site& site) {
+                                  return site.kind == SiteKind::Fence || site.kind == SiteKind::Launch ||
+                                         site.releases || site.ordering == Ordering::Volatile;
+                                });
   if (sees_all_writers && std::ranges::any_of(words.trace.request.arguments, is_unset_buffer)) {
     UnsetReads global(words, granules, MemorySpace::Global);
     for_each_block(log, [&](Stretch block) { global.note_writes(block); });

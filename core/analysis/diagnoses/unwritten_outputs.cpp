@@ -132,6 +132,10 @@ bool is_triangle(const std::vector<bool>& written) {
   return true;
 }
 
+bool has_children(const Wording& words) {
+  return words.trace.tree && words.trace.tree->launches.size() > 1;
+}
+
 /// Why the gaps are probably meant, or nothing.
 std::string excuse_for(const Wording& words, const Output& output, const Gaps& gaps) {
   const std::vector<bool>& written = output.written;
@@ -140,6 +144,8 @@ std::string excuse_for(const Wording& words, const Output& output, const Gaps& g
   const bool is_prefix = gaps.first == used;
   if (output.argument->is_guess)
     return fmt::format("The size of {} is a guess. Give its real size to have this checked.", name);
+  if (has_children(words) && !words.is_whole)
+    return "That is fine if a grid that was not traced takes the buffer as its input.";
   if (output.lone_stores && volume(words.launch.block) > 1 && used * 2 <= written.size())
     return "That is fine if the buffer is only meant to hold a few results.";
   const bool has_atomics = std::ranges::count(words.log.sites, SiteKind::Atomic, &Site::kind) > 0;
@@ -154,7 +160,7 @@ std::string excuse_for(const Wording& words, const Output& output, const Gaps& g
   if (is_prefix && has_atomics && used != thread_count(words.launch))
     return "That is fine if the kernel appends as many items as it finds.";
   if (const auto stated = size_argument(words.trace.request, used, used + 1);
-      is_prefix && stated && stated->second <= thread_count(words.launch) &&
+      is_prefix && stated && (has_children(words) || stated->second <= thread_count(words.launch)) &&
       missing_axis_fix(words).empty() && output.argument->shape.rows == 1 && used * used != written.size()) {
     return fmt::format("That is fine if the kernel is meant to write only {}{} elements.", stated->first,
                        stated->second == used ? "" : " - 1");
@@ -178,6 +184,10 @@ std::optional<std::size_t> even_stride(const std::vector<bool>& written, const G
 }
 
 std::string cause_of_gaps(const Wording& words, const Output& output, const Gaps& gaps) {
+  if (output.last_store && words.grid_of(*output.last_store) != 0) {
+    return "Check that the children cover the buffer between them: the part that each is given, and that its "
+           "grid is rounded up. If the gaps are meant, clear the buffer before the launch.";
+  }
   const BufferShape shape = output.argument->shape;
   if (std::string fix = missing_axis_fix(words); !fix.empty()) return fix;
   if (const auto stride = even_stride(output.written, gaps)) {
@@ -227,10 +237,11 @@ Findings unwritten_outputs(const Wording& words) {
     Output& output = outputs[region];
     if (output.is_read || !output.last_store) continue;
     const Touch store = *output.last_store;
-    if (!is_whole(words.log, words.launch)) output.written = changed_elements(words.trace, *output.argument);
+    if (!words.is_whole) output.written = changed_elements(words.trace, *output.argument);
     const Gaps gaps = gaps_in(output.written);
     if (gaps.count > 0 && gaps.count < output.written.size())
-      findings.push_back(gaps_finding(words, words.log.regions[region], output, store, gaps));
+      findings.push_back(
+          gaps_finding(words.in_grid_of(store.block), words.log.regions[region], output, store, gaps));
   }
   return findings;
 }

@@ -2,23 +2,70 @@
 
 #include <cctype>
 
+#include "core/analysis/grid_trace.hpp"
+
 namespace warpglass::diagnosis {
+namespace {
+
+std::string in_child(const Trace& trace, std::uint32_t id) {
+  return id == 0 ? "" : " in " + grid_text(trace, id);
+}
+
+}  // namespace
+
+const LaunchConfig& shape_of_grid(const Trace& trace, std::uint32_t id) {
+  return trace.tree ? trace.tree->launches[id].launch : trace.request.launch;
+}
+
+std::string grid_text(const Trace& trace, std::uint32_t id) {
+  if (id == 0 || !trace.tree) return "the host's launch";
+  return fmt::format("launch {} ({})", id, trace.tree->kernels[trace.tree->launches[id].kernel].name);
+}
+
+std::string thread_text(const Trace& trace, const ThreadName& name) {
+  const LaunchConfig& shape = shape_of_grid(trace, name.launch);
+  return fmt::format("thread {} of block {}{}", index_text(name.thread, shape.block),
+                     index_text(name.block, shape.grid), in_child(trace, name.launch));
+}
+
+Wording::Wording(const Trace& traced)
+    : trace(traced),
+      tree(traced.tree && traced.tree->accesses ? &*traced.tree : nullptr),
+      log(tree != nullptr ? tree->accesses.value() : traced.accesses.value()),
+      launch(traced.request.launch),
+      is_whole(warpglass::is_whole(traced.accesses.value(), launch) &&
+               (!traced.tree || tree_coverage(*traced.tree).has_all_children())) {}
+
+Wording Wording::in_grid_of(std::uint32_t block) const {
+  return {*this, shape_of_grid(trace, log.blocks[block].grid)};
+}
+
+MemoryRegion Wording::region(std::size_t position) const {
+  return tree != nullptr ? region_in_grid(log.regions[position], launch) : log.regions[position];
+}
+
+std::string Wording::coverage() const {
+  if (tree == nullptr) return coverage_text(log, launch);
+  return fmt::format("the {} traced", counted(log.blocks.size(), "block"));
+}
 
 ThreadName Wording::name(Touch touch) const {
-  return {.block = index_at(log.blocks[touch.block].number, launch.grid),
-          .thread = index_at(thread_of(log, touch), launch.block)};
+  const LaunchConfig& shape = shape_of_grid(trace, grid_of(touch));
+  return {.block = index_at(log.blocks[touch.block].number, shape.grid),
+          .thread = index_at(thread_of(log, touch), shape.block),
+          .launch = grid_of(touch)};
 }
 
 std::string Wording::thread(Touch touch) const {
-  const ThreadName who = name(touch);
-  return fmt::format("thread {} of block {}", index_text(who.thread, launch.block),
-                     index_text(who.block, launch.grid));
+  return thread_text(trace, name(touch));
 }
 
 std::string Wording::threads(Touch a, Touch b) const {
   if (a.block != b.block) return fmt::format("{} and {}", thread(a), thread(b));
-  return fmt::format("threads {} and {} of block {}", index_text(name(a).thread, launch.block),
-                     index_text(name(b).thread, launch.block), index_text(name(a).block, launch.grid));
+  const LaunchConfig& shape = shape_of_grid(trace, grid_of(a));
+  return fmt::format("threads {} and {} of block {}{}", index_text(name(a).thread, shape.block),
+                     index_text(name(b).thread, shape.block), index_text(name(a).block, shape.grid),
+                     in_child(trace, grid_of(a)));
 }
 
 std::uint32_t Wording::element_bytes(const MemoryRegion& region, const Site& site) const {
@@ -61,6 +108,7 @@ Finding Wording::finding(FindingKind kind, Severity severity, std::initializer_l
   if (site.line != 0) result.line = site.line;
   if (is_access(site.kind) && has_lane(access_of(log, first).done(), first.lane))
     result.address = address_of(log, first);
+  if (grid_of(first) != 0) result.launch = grid_of(first);
   for (const Touch touch : touches) result.threads.push_back(name(touch));
   return result;
 }

@@ -11,9 +11,16 @@ namespace warpglass::diagnosis {
 /// Names a traced launch's threads and memory as its kernel's author would.
 class Wording {
  public:
-  /// The trace must have an access log.
-  explicit Wording(const Trace& traced)
-      : trace(traced), log(traced.accesses.value()), launch(traced.request.launch) {}
+  /// The trace must have an access log. If its tree has one, that is the one in use.
+  explicit Wording(const Trace& traced);
+
+  /// The same, with `launch` as that of this block's grid. Names of threads are right without it.
+  Wording in_grid_of(std::uint32_t block) const;
+  std::uint32_t grid_of(Touch touch) const { return log.blocks[touch.block].grid; }
+  /// With dynamic shared memory at the size that `launch` gives it.
+  MemoryRegion region(std::size_t position) const;
+  /// What figures from the log cover.
+  std::string coverage() const;
 
   ThreadName name(Touch touch) const;
   /// "thread 5 of block (1, 2)"
@@ -35,9 +42,21 @@ class Wording {
   Finding finding(FindingKind kind, Severity severity, std::initializer_list<Touch> touches) const;
 
   const Trace& trace;
+  const LaunchTree* tree;  ///< Null unless `log` is the tree's.
   const AccessLog& log;
   const LaunchConfig& launch;
+  bool is_whole;  ///< Every block of every grid is in the log to its end.
+
+ private:
+  Wording(const Wording& other, const LaunchConfig& grid)
+      : trace(other.trace), tree(other.tree), log(other.log), launch(grid), is_whole(other.is_whole) {}
 };
+
+const LaunchConfig& shape_of_grid(const Trace& trace, std::uint32_t id);
+/// "launch 3 (fill)" or "the host's launch"
+std::string grid_text(const Trace& trace, std::uint32_t id);
+/// "thread 5 of block (1, 2)", and for a child's " in launch 3 (fill)".
+std::string thread_text(const Trace& trace, const ThreadName& name);
 
 /// "reads", "writes" or "atomically updates"
 std::string_view verb_of(const Site& site);

@@ -1,0 +1,144 @@
+#include <map>
+
+#include "core/analysis/diagnoses/analyses.hpp"
+#include "core/analysis/diagnoses/diagnoses.hpp"
+#include "core/analysis/diagnoses/launch_order.hpp"
+#include "core/model/child_errors.hpp"
+#include "core/model/faults.hpp"
+#include "core/model/launch_check.hpp"
+#include "core/source/scanned_source.hpp"
+
+namespace warpglass::diagnosis {
+namespace {
+
+enum class ShapeFault : std::uint8_t { None, Empty, Block, Grid, Shared };
+
+ShapeFault shape_fault(const GridLaunch& grid, const LaunchLimits& limits) {
+  if (grid.status != LaunchStatus::Failed || grid.error == kPendingCountExceeded) return ShapeFault::None;
+  const LaunchConfig& launch = grid.launch;
+  const auto exceeds = [](Dim3 extent, Dim3 most) {
+    return std::ranges::any_of(kAxes, [&](Axis axis) { return extent[axis] > most[axis]; });
+  };
+  if (thread_count(launch) == 0) return ShapeFault::Empty;
+  if (exceeds(launch.block, limits.max_block) || volume(launch.block) > limits.max_threads_per_block)
+    return ShapeFault::Block;
+  if (exceeds(launch.grid, limits.max_grid)) return ShapeFault::Grid;
+  return launch.shared_bytes > limits.shared_bytes_per_block ? ShapeFault::Shared : ShapeFault::None;
+}
+
+struct Reason {
+  std::string cause;  ///< A sentence, or nothing.
+  std::string fix;
+};
+
+Reason reason_for_failure(const Trace& trace, const GridLaunch& grid) {
+  if (grid.error == kPendingCountExceeded) {
+    return {fmt::format("At most {} may be pending at once.",
+                        launch_count_text(trace.request.device_runtime.pending_limit)),
+            "Launch fewer and larger children, or raise the limit: --pending-limit here, and "
+            "cudaDeviceSetLimit(cudaLimitDevRuntimePendingLaunchCount, n) in host code."};
+  }
+  const ShapeFault fault = shape_fault(grid, trace.device.limits);
+  if (fault == ShapeFault::Shared) {
+    return {
+        fmt::format("Each block asks for {} bytes of shared memory, but the limit is {}.",
+                    grouped(grid.launch.shared_bytes), grouped(trace.device.limits.shared_bytes_per_block)),
+        "Ask for less in the third value in <<< >>>."};
+  }
+  const auto problem = fault == ShapeFault::None ? std::nullopt : check_launch(grid.launch, trace.device);
+  if (!problem)
+    return {"", "Check the launch's stream, and what its kernel needs of registers and shared memory."};
+  return {problem->explanation, fault == ShapeFault::Empty
+                                    ? "Skip the launch when there is no work, and round the grid up."
+                                    : fmt::format("The nearest valid launch has {}.", problem->remedy)};
+}
+
+/// "parameter 1 (data)", counting from 1. It has no name unless one kernel of the source is so called.
+std::string parameter_text(const ProgramSource& source, const TreeKernel& kernel, std::uint32_t position) {
+  std::string text = fmt::format("parameter {}", position + 1);
+  const ScannedSource scanned(source);
+  std::vector<const Declaration*> named = scanned.kernels();
+  std::erase_if(named,
+                [&](const Declaration* each) { return std::ranges::count(each->names, kernel.name) == 0; });
+  if (named.size() != 1) return text;
+  const std::vector<Tokens> parameters = split_at_commas(named.front()->parameters, true);
+  if (parameters.size() != kernel.parameters.size() || position >= parameters.size()) return text;
+  const std::string_view name = declared_name(parameters[position]);
+  return name.empty() ? text : fmt::format("{} ({})", text, name);
+}
+
+/// The launches of one line that went wrong in one way.
+struct Failures {
+  std::uint32_t first = 0;
+  std::uint64_t count = 0;
+};
+
+Finding failure_finding(const Trace& trace, const LaunchTree& tree, const Failures& failures) {
+  const GridLaunch& grid = tree.launches[failures.first];
+  const TreeKernel& kernel = tree.kernels[grid.kernel];
+  Finding finding{.kind = FindingKind::ChildLaunchFailed,
+                  .line = known_line(grid.line),
+                  .threads = {launcher_of(tree, grid)},
+                  .launch = failures.first};
+  const auto tell = [&](const std::string& rest) {
+    const std::string others =
+        failures.count > 1 ? fmt::format(" ({} go wrong here)", launch_count_text(failures.count)) : "";
+    finding.message =
+        sentence(grid.line, fmt::format("{} launches {}{}{}", thread_text(trace, finding.threads.front()),
+                                        kernel.name, rest, others));
+  };
+  if (grid.status == LaunchStatus::InvalidPointer) {
+    finding.kind = FindingKind::InvalidChildPointer;
+    tell(fmt::format(" with a pointer to shared or local memory in {}, so the launch was held back",
+                     parameter_text(trace.request.source, kernel, grid.error)));
+    finding.fix =
+        "Shared memory belongs to one block and local memory to one thread, so a child cannot reach either. "
+        "Pass "
+        "the value itself, or copy the data to global memory: a buffer, a __device__ array, or memory from "
+        "malloc().";
+  } else if (grid.status == LaunchStatus::OverLimit) {
+    tell(fmt::format(
+        " past Warpglass's limit of {}, so this launch and all later ones were held back",
+        grid.depth > kMaxTreeDepth ? counted(kMaxTreeDepth, "level") : launch_count_text(kMaxTreeLaunches)));
+    finding.fix = "The recursion may never end. Stop it at some depth, and do small pieces of work in place.";
+  } else {
+    const Reason reason = reason_for_failure(trace, grid);
+    tell(", which fails with " + child_error_name(grid.error));
+    if (!reason.cause.empty()) finding.message += " " + reason.cause;
+    finding.message += " The child never runs, and the host still sees success.";
+    finding.fix = reason.fix + " Only cudaGetLastError() in the launching thread tells of the failure.";
+  }
+  return finding;
+}
+
+}  // namespace
+
+Findings failed_launches(const Trace& trace) {
+  if (!trace.tree) return {};
+  const LaunchTree& tree = *trace.tree;
+  std::map<std::tuple<LaunchStatus, std::uint32_t, std::uint32_t, std::uint32_t, ShapeFault>, Failures>
+      groups;
+  for (std::uint32_t id = 1; id < tree.launches.size(); ++id) {
+    const GridLaunch& grid = tree.launches[id];
+    if (was_accepted(grid)) continue;
+    const std::tuple key(grid.status, grid.line, grid.kernel, grid.error,
+                         shape_fault(grid, trace.device.limits));
+    ++groups.try_emplace(key, Failures{.first = id}).first->second.count;
+  }
+  if (groups.empty()) return {};
+  const std::vector<std::optional<Touch>> steps = launch_steps(tree);
+  Findings findings;
+  std::map<LaunchStatus, std::size_t> of_status;
+  // A runaway comes first, so that it is never the finding for which there is no room.
+  for (const LaunchStatus status :
+       {LaunchStatus::OverLimit, LaunchStatus::InvalidPointer, LaunchStatus::Failed}) {
+    for (const auto& [key, failures] : groups) {
+      if (std::get<LaunchStatus>(key) != status || ++of_status[status] > kMaxFindingsOfKind) continue;
+      findings.push_back(failure_finding(trace, tree, failures));
+      if (const std::optional<Touch>& step = steps[failures.first]) findings.back().event = step->event;
+    }
+  }
+  return findings;
+}
+
+}  // namespace warpglass::diagnosis

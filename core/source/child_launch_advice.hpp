@@ -1,0 +1,15 @@
+#pragma once
+
+#include <string>
+#include <string_view>
+
+namespace warpglass {
+
+/// If a failed compile's log shows a kernel that waits for its children, a message to put first, with its
+/// place. Otherwise nothing.
+std::string advice_on_waiting(std::string_view log);
+
+/// The log with each complaint about a local pointer given to a child put in plain words, in the usual form.
+std::string with_local_pointers_explained(std::string_view log);
+
+}  // namespace warpglass
