@@ -26,7 +26,7 @@ void print_series(std::span<const SizeResult> series) {
                fmt::format("{}%", 100 * device.pixels_computed / pixels_of(size.work)),
                grouped(size.differing_pixels));
   }
-  fmt::print("{}\n{}\n", crossover_text(series), verdict_at(series.back()));
+  fmt::print("{}\n{}\n", verdict_at(series.back()), crossover_text(series));
 }
 
 void print_three_ways(const ThreeWaysReport& report) {

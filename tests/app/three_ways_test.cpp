@@ -111,10 +111,10 @@ TEST_CASE("with no GPU the three ways are recorded, and each size and limit can 
   CHECK(window.shows("the device overtakes"));
   const Rect plot = window.drawn_ui().transcript().controls.at("ways.plot");
   window.click(ImVec2{plot.right - 40, plot.centre().y});
-  CHECK(window.shows("At 4096 × 4096, dynamic parallelism wins"));
+  CHECK(window.shows("At 4096², dynamic parallelism wins"));
   CHECK(window.shows("16,777,216"));
   window.click("ways.limit.60000");
-  CHECK(window.shows("At 256 × 256, dynamic parallelism loses: it takes 3.0×"));
+  CHECK(window.shows("At 256², dynamic parallelism loses: it takes 3.0×"));
   CHECK_FALSE(window.shows("the device overtakes"));
   CHECK(window.idle());
 }

@@ -39,14 +39,10 @@ TEST_CASE("the CPU's Mandelbrot image has the known points of the set") {
 
 TEST_CASE("the verdict says when dynamic parallelism loses, and by how much") {
   CHECK(verdict_at(invented_size(256, {{4, 2, 1}})) ==
-        "At 256 × 256, dynamic parallelism loses: it takes 4.0× as long as the flat grid, and takes 2.0× as "
-        "long "
-        "as launching from the host.");
-  CHECK_HAS(verdict_at(invented_size(256, {{2.1, 2, 21}})),
-            "loses: it is 10.0× as fast as the flat grid, but takes 1.05×");
-  CHECK_HAS(verdict_at(invented_size(256, {{2, 2.01, 8}})),
-            "ties: it is 4.0× as fast as the flat grid, and is level");
-  CHECK_HAS(verdict_at(invented_size(256, {{1, 2, 8}})), "wins");
+        "At 256², dynamic parallelism loses: it takes 4.0× as long as the flat grid.");
+  CHECK_HAS(verdict_at(invented_size(256, {{2.1, 2, 21}})), "loses: it takes 1.05× as long as host launches");
+  CHECK_HAS(verdict_at(invented_size(256, {{2, 2.01, 8}})), "ties with host launches");
+  CHECK_HAS(verdict_at(invented_size(256, {{1, 8, 2}})), "wins: it is 2.0× as fast as the flat grid");
 }
 
 TEST_CASE("the crossover is where the lines meet for the last time") {
@@ -56,12 +52,14 @@ TEST_CASE("the crossover is where the lines meet for the last time") {
   const Crossover crossover = present(crossover_of(series, Way::Device));
   CHECK(crossover.side == doctest::Approx(512));
   CHECK(crossover.ms == doctest::Approx(4));
-  CHECK_HAS(crossover_text(series), "from 1024 × 1024 up");
+  CHECK_HAS(crossover_text(series), "from 1024² pixels up");
   CHECK_HAS(crossover_text(series.subspan(1)), "at every size");
-  CHECK_HAS(crossover_text(series_of(report, 60000)), "still ahead");
+  CHECK_HAS(crossover_text(series_of(report, 60000)), "does not beat");
   const std::array twice{invented_size(256, {{1, 1, 2}}), invented_size(512, {{3, 1, 2}}),
                          invented_size(1024, {{3, 1, 9}})};
-  CHECK(present(crossover_of(twice, Way::Device)).first_winning_side == 1024);
+  CHECK(present(crossover_of(twice, Way::Device)).side > 512);
+  const std::array level{invented_size(256, {{1, 1, 1.001}}), invented_size(512, {{1, 1, 2}})};
+  CHECK_HAS(crossover_text(level), "from 512² pixels up");
 }
 
 TEST_CASE("a sweep's report crosses JSON unchanged, and damage is an error") {
@@ -71,6 +69,14 @@ TEST_CASE("a sweep's report crosses JSON unchanged, and damage is an error") {
   CHECK(decoded<ThreeWaysReport>(encoded(report)) == report);
   CHECK(Json(report).at("verified") == false);
   CHECK_HAS(error_of([] { decoded<ThreeWaysReport>("{}"); }), "damaged");
+}
+
+TEST_CASE("the sweep that comes with Warpglass was verified, and is labelled as recorded") {
+  const ThreeWaysReport report = present(recorded_three_ways());
+  CHECK(report.provenance == Provenance::Recorded);
+  CHECK(Json(report).at("verified") == true);
+  REQUIRE(limits_of(report) == ThreeWaysSettings().iteration_limits);
+  for (const SizeResult& size : report.sizes) CHECK(size.ways[Way::Device].time->lower_quartile_ms > 0);
 }
 
 TEST_CASE("a worker refuses an experiment that it cannot run, and says why") {

@@ -54,17 +54,17 @@ void set_up_log_axes(std::span<const SizeResult> series) {
       most = std::max(most, way.time->upper_quartile_ms);
     }
   }
-  // A whole decade at the bottom, and room for one at the top, so that the axis always has two labels.
-  least = std::pow(10, std::floor(std::log10(least)));
-  most = std::max(1.6 * most, 16 * least);
-  std::vector<double> decades{least};
+  least /= 1.6;
+  std::vector<double> decades{std::pow(10, std::ceil(std::log10(least)))};
+  // The axis always has two labels.
+  most = std::max(1.6 * most, 16 * decades.front());
   while (10 * decades.back() < most) decades.push_back(10 * decades.back());
 
   ImPlot::SetupAxes("side of the image, in pixels (click to choose)", "time",
                     ImPlotAxisFlags_NoHighlight | ImPlotAxisFlags_NoGridLines, ImPlotAxisFlags_NoHighlight);
   ImPlot::SetupAxisScale(ImAxis_X1, ImPlotScale_Log10);
   ImPlot::SetupAxisScale(ImAxis_Y1, ImPlotScale_Log10);
-  ImPlot::SetupAxesLimits(sides.front() / 1.25, sides.back() * 1.25, least / 1.3, most, ImPlotCond_Always);
+  ImPlot::SetupAxesLimits(sides.front() / 1.25, sides.back() * 1.25, least, most, ImPlotCond_Always);
   label_axis(ImAxis_X1, sides, [](double side) { return fmt::format("{:g}", side); });
   label_axis(ImAxis_Y1, decades, [](double ms) {
     return ms < 0.5 ? fmt::format("{:g} µs", 1000 * ms) : fmt::format("{:g} ms", ms);

@@ -28,7 +28,7 @@ class ThreeWaysPanel {
   std::string failure_;
   /// As wished for. What is shown is the nearest that has been measured.
   std::uint32_t iteration_limit_ = 2048;
-  double side_ = 1024;
+  double side_ = 256;
 };
 
 }  // namespace warpglass

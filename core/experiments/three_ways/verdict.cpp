@@ -18,12 +18,9 @@ bool is_slower(const Timing& time, const Timing& other) {
   return !are_level(time, other) && time.median_ms > other.median_ms;
 }
 
-std::string compared(const Timing& time, const Timing& other, std::string_view name) {
-  if (are_level(time, other)) return fmt::format("is level with {}", name);
-  const double ratio = std::max(time.median_ms / other.median_ms, other.median_ms / time.median_ms);
-  const std::string factor = fmt::format("{:.{}f}×", ratio, ratio < 1.095 ? 2 : 1);
-  return is_slower(time, other) ? fmt::format("takes {} as long as {}", factor, name)
-                                : fmt::format("is {} as fast as {}", factor, name);
+/// With enough digits to tell it from 1.
+std::string factor_text(double ratio) {
+  return fmt::format("{:.{}f}×", ratio, ratio < 1.095 ? 2 : 1);
 }
 
 }  // namespace
@@ -52,39 +49,39 @@ std::optional<Crossover> crossover_of(std::span<const SizeResult> series, Way wa
   const double along = behind / (behind - log_ratio_to_flat(after, way));
   const auto between = [&](double from, double to) { return from * std::pow(to / from, along); };
   return Crossover{.side = between(before.work.side, after.work.side),
-                   .ms = between(before.ways[way].time->median_ms, after.ways[way].time->median_ms),
-                   .first_winning_side = after.work.side};
+                   .ms = between(before.ways[way].time->median_ms, after.ways[way].time->median_ms)};
 }
 
 std::string verdict_at(const SizeResult& size) {
+  const bool flat_leads = log_ratio_to_flat(size, Way::Host) > 0;
   const Timing& device = *size.ways[Way::Device].time;
-  const Timing& host = *size.ways[Way::Host].time;
-  const Timing& flat = *size.ways[Way::Flat].time;
-  std::string_view outcome = "ties";
-  if (is_slower(host, device) && is_slower(flat, device)) outcome = "wins";
-  if (is_slower(device, host) || is_slower(device, flat)) outcome = "loses";
-  return fmt::format("At {0} × {0}, dynamic parallelism {1}: it {2}, {3} {4}.", size.work.side, outcome,
-                     compared(device, flat, "the flat grid"),
-                     is_slower(device, flat) == is_slower(device, host) ? "and" : "but",
-                     compared(device, host, "launching from the host"));
+  const Timing& rival = *size.ways[flat_leads ? Way::Flat : Way::Host].time;
+  const std::string_view name = flat_leads ? "the flat grid" : "host launches";
+  const std::string start = fmt::format("At {}², dynamic parallelism", size.work.side);
+  if (are_level(device, rival)) return fmt::format("{} ties with {}.", start, name);
+  if (is_slower(device, rival))
+    return fmt::format("{} loses: it takes {} as long as {}.", start,
+                       factor_text(device.median_ms / rival.median_ms), name);
+  return fmt::format("{} wins: it is {} as fast as {}.", start,
+                     factor_text(rival.median_ms / device.median_ms), name);
 }
 
 std::string crossover_text(std::span<const SizeResult> series) {
-  if (const auto crossover = crossover_of(series, Way::Device))
-    return fmt::format("Dynamic parallelism beats the flat grid from {0} × {0} up.",
-                       crossover->first_winning_side);
-  if (log_ratio_to_flat(series.back(), Way::Device) < 0)
-    return "Dynamic parallelism beats the flat grid at every size measured.";
-  return fmt::format(
-      "The flat grid is still ahead of dynamic parallelism at {0} × {0}, the largest size measured.",
-      series.back().work.side);
+  std::size_t first = series.size();
+  while (first > 0 &&
+         is_slower(*series[first - 1].ways[Way::Flat].time, *series[first - 1].ways[Way::Device].time))
+    --first;
+  if (first == 0) return "It beats the flat grid at every size measured.";
+  if (first < series.size())
+    return fmt::format("It beats the flat grid from {}² pixels up.", series[first].work.side);
+  return fmt::format("It does not beat the flat grid at {}², the largest size measured.",
+                     series.back().work.side);
 }
 
 std::string agreement_text(const SizeResult& size) {
   if (size.differing_pixels == 0) return "All three images are identical.";
-  return fmt::format(
-      "The two subdivided images are identical, and differ from the flat grid's in {} of {} pixels.",
-      grouped(size.differing_pixels), grouped(pixels_of(size.work)));
+  return fmt::format("Both subdivisions differ from the flat grid in {}.",
+                     counted(size.differing_pixels, "pixel"));
 }
 
 }  // namespace warpglass

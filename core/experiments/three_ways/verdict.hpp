@@ -13,14 +13,13 @@ std::span<const SizeResult> series_of(const ThreeWaysReport& report, std::uint32
 struct Crossover {
   double side = 0;
   double ms = 0;
-  std::uint32_t first_winning_side = 0;
 };
 /// Nothing if it is the faster at every size, or not at the largest.
 std::optional<Crossover> crossover_of(std::span<const SizeResult> series, Way way);
 
-/// How dynamic parallelism fares against the other two ways at one timed size.
+/// How dynamic parallelism fares against the faster of the other two ways at one timed size.
 std::string verdict_at(const SizeResult& size);
-/// From which size on it beats the flat grid. `series` is not empty.
+/// From which size on it beats the flat grid by more than the spread. `series` is not empty.
 std::string crossover_text(std::span<const SizeResult> series);
 /// What was verified at one size.
 std::string agreement_text(const SizeResult& size);
