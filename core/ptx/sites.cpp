@@ -157,6 +157,11 @@ SiteMap find_sites(const Module& module, const Reach& reach) {
       map.empty_log.sites.push_back(*site);
     }
   }
+  // The device runtime copies and fills with kernels of its own, which have no probes.
+  for (const auto& name : reach.names) {
+    if (name.starts_with("__cudaCDP2Memcpy")) untraced.insert("cudaMemcpyAsync");
+    if (name.starts_with("__cudaCDP2Memset")) untraced.insert("cudaMemsetAsync");
+  }
   map.empty_log.untraced.assign(untraced.begin(), untraced.end());
   return map;
 }

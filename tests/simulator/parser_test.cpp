@@ -1,4 +1,5 @@
 #include "core/ptx/parser.hpp"
+#include "core/ptx/sites.hpp"
 #include "tests/simulator/simulation.hpp"
 
 namespace warpglass::test {
@@ -23,6 +24,13 @@ TEST_CASE("the parser reads operands, guards, scopes and labels") {
   CHECK(operands[1].name == "%tid.x");
   const std::array<std::uint64_t, 6> bits{0 - 5ULL, 31, 15, 3, 0x3F800000, 0xC02E000000000000};
   for (std::size_t i = 0; i < bits.size(); ++i) CHECK(operands[2 + i].bits == bits[i]);
+}
+
+TEST_CASE("the device runtime's copies and fills count as untraced") {
+  const ptx::Module module = ptx::parse(
+      module_around("call.uni __cudaCDP2Memcpy2DAsync, (); call.uni __cudaCDP2MemsetAsync_ptsz, ();"));
+  CHECK(ptx::find_sites(module, ptx::reach_of(module, module.functions.at(0).name)).empty_log.untraced ==
+        std::vector<std::string>{"cudaMemcpyAsync", "cudaMemsetAsync"});
 }
 
 TEST_CASE("code inlined from a header gets the line of its call in the main file") {

@@ -5,6 +5,7 @@
 #include <bit>
 
 #include "core/analysis/tree_timeline.hpp"
+#include "core/model/child_errors.hpp"
 #include "core/model/text.hpp"
 
 namespace warpglass {
@@ -18,18 +19,6 @@ std::string dim3_text(Dim3 extent) {
   if (rank(extent) <= 1) return std::to_string(extent.x);
   return rank(extent) == 2 ? fmt::format("dim3({}, {})", extent.x, extent.y)
                            : fmt::format("dim3({}, {}, {})", extent.x, extent.y, extent.z);
-}
-
-std::string device_error_name(std::uint32_t error) {
-  switch (error) {
-    case 1: return "cudaErrorInvalidValue";
-    case 2: return "cudaErrorMemoryAllocation";
-    case 9: return "cudaErrorInvalidConfiguration";
-    case 69: return "cudaErrorLaunchPendingCountExceeded";
-    case 400: return "cudaErrorInvalidResourceHandle";
-    case 701: return "cudaErrorLaunchOutOfResources";
-    default: return fmt::format("CUDA error {}", error);
-  }
 }
 
 std::string_view when_it_may_start(const GridLaunch& launch) {
@@ -86,7 +75,7 @@ std::string stream_tag(const GridLaunch& launch) {
 std::string fault_text(const GridLaunch& launch) {
   switch (launch.status) {
     case LaunchStatus::Ran: return "";
-    case LaunchStatus::Failed: return "failed: " + device_error_name(launch.error);
+    case LaunchStatus::Failed: return "failed: " + child_error_name(launch.error);
     case LaunchStatus::InvalidPointer: return "held back: a pointer to shared or local memory";
     case LaunchStatus::OverLimit:
       return launch.depth >= kMaxTreeDepth
