@@ -19,6 +19,12 @@ struct ShownTree {
   std::uint64_t end_time() const { return std::max<std::uint64_t>(tree.launches.front().completed, 1); }
 };
 
+inline Colour kernel_colour(const Theme& theme, std::uint32_t kernel) {
+  // Not the orange that stands for latency.
+  constexpr std::array kCategories{0U, 2U, 3U, 4U, 5U};
+  return theme.category(kCategories.at(kernel % kCategories.size()));
+}
+
 inline Colour phase_colour(const Theme& theme, LaunchPhase phase) {
   return std::array{theme.card, theme.category(1), theme.accent.text, theme.accent.fill, theme.empty_cell}.at(
       static_cast<std::size_t>(phase));

@@ -21,12 +21,6 @@ constexpr std::size_t kMostSmoothMarks = 1500;
 /// A folded launch's wedge takes the lower part of its own level, and this much room under the last.
 constexpr double kWedgeRoom = 0.2;
 
-Colour kernel_colour(const Theme& theme, std::uint32_t kernel) {
-  // Not the orange that stands for latency.
-  constexpr std::array kCategories{0U, 2U, 3U, 4U, 5U};
-  return theme.category(kCategories.at(kernel % kCategories.size()));
-}
-
 class DiagramPainter {
  public:
   DiagramPainter(Ui& ui, const ShownTree& shown, const Camera& camera)

@@ -31,7 +31,7 @@ TreeExample quicksort_example() {
            .title = "Quicksort",
            .lesson = "Each grid splits its keys and launches one for each side, so the data shapes the tree.",
            .file = "quicksort.cu",
-           .arguments = {{"keys", "256"}, {"first", "0"}, {"n", "256"}, {"depth", "12"}, {"threshold", "12"}},
+           .arguments = {{"keys", "256"}, {"first", "0"}, {"n", "256"}, {"depth", "8"}, {"threshold", "12"}},
            .check = check_quicksort},
       .sliders = {{"depth", "Depth", 0, 24}, {"threshold", "Threshold", 1, 128}},
       .picture = TreePicture::Bars,

@@ -4,6 +4,7 @@
 
 #include <fmt/format.h>
 
+#include "app/views/tree/shown_tree.hpp"
 #include "app/widgets/quad_batch.hpp"
 #include "core/model/text.hpp"
 
@@ -62,7 +63,7 @@ void draw_spans(const Ui& ui, const DataScene& scene,
     ++drawn;
     const GridLaunch& launch = scene.tree.launches[id];
     if (span->width() > 2) span->right -= 1;
-    quads.add(*span, ui.theme().category(launch.kernel));
+    quads.add(*span, kernel_colour(ui.theme(), launch.kernel));
     if (span->height() < ui.em(0.75F)) continue;
     const std::string& name = scene.tree.kernels[launch.kernel].name;
     if (const auto size = ui.label_size(span->size(), name.size() + 1, 0.9F)) {
