@@ -54,7 +54,10 @@ std::string_view role_name(ExampleRole role) {
 }
 
 std::optional<Verification> verify_example(const GalleryExample& example, const Trace& trace) {
-  const bool sampled = std::ranges::count(trace.findings, FindingKind::Sampled, &Finding::kind) > 0;
+  // A note says only that part of the run was not traced.
+  const bool sampled = std::ranges::any_of(trace.findings, [](const Finding& finding) {
+    return finding.kind == FindingKind::Sampled && finding.severity != Severity::Note;
+  });
   if (example.check == nullptr || !trace.times || sampled || !is_run_of(example, trace)) return {};
   return OutputCheck::run(trace, example.check);
 }

@@ -156,6 +156,8 @@ TEST_CASE("a gallery check fails NaN and small errors, and judges only its own s
   Trace sampled = trace;
   sampled.findings.push_back({.kind = FindingKind::Sampled, .severity = Severity::Warning});
   CHECK_FALSE(verify_example(example, sampled));
+  sampled.findings.back().severity = Severity::Note;
+  CHECK(present(verify_example(example, sampled)).wrong == 0);
 }
 
 TEST_CASE("a sum of floats keeps within its error bound") {
