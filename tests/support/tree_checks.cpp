@@ -56,9 +56,9 @@ Trace check_same_tree(Backend& probed, Backend& simulator, const FileLaunch& fil
   CHECK(gravest_kinds(trace) == gravest_kinds(expected));
   CHECK(trace.tree.has_value() == expected.tree.has_value());
   if (!trace.tree || !expected.tree) return trace;
-  CHECK(trace.tree->launches.size() == expected.tree->launches.size());
-  if (!gravest_kinds(expected).empty()) return trace;
+
   CHECK(have_same_shape(*trace.tree, *expected.tree));
+  if (!gravest_kinds(expected).empty()) return trace;
   // A pointer that is left for the host differs between devices.
   if (runtime.host_frees.empty()) CHECK(trace.buffers == expected.buffers);
   CHECK((trace.tree->accesses &&

@@ -83,8 +83,7 @@ Bits ChildLaunches::get_parameter_buffer(const RuntimeCall& call, Bits function,
   if (launches_.size() + unsubmitted_.size() >= kMaxTreeLaunches || launch.depth > kMaxTreeDepth) {
     is_over_limit_ = true;
     launch.status = LaunchStatus::OverLimit;
-  } else if (pending_ + unsubmitted_.size() >= request_.device_runtime.pending_limit) {
-    mark_failed(launch, errors_.note(call, CudaError::LaunchPendingCountExceeded));
+
   } else {
     const Bits buffer = memory_.runtime_arena().add(kernels_[launch.kernel].parameter_bytes);
     unsubmitted_.emplace(buffer, launch);
@@ -128,6 +127,7 @@ CudaError ChildLaunches::submit(const RuntimeCall& call, Bits buffer, Bits strea
   launch.was_submitted = 1;
 
   CudaError error = set_stream(launch, stream);
+  if (pending_ >= request_.device_runtime.pending_limit) error = CudaError::LaunchPendingCountExceeded;
   if (!is_valid_shape(launch)) error = CudaError::InvalidConfiguration;
   if (error != CudaError::Success) {
     mark_failed(launch, error);
