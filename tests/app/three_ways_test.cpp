@@ -38,10 +38,11 @@ class ScriptedWorker {
   TemporaryFolder folder_;
 };
 
+/// Its session has no device of its own, and so launches nothing.
 class ThreeWaysWindow : public HeadlessGui {
  public:
   explicit ThreeWaysWindow(const WorkerOptions& options)
-      : session_(options, default_form(find_example("thread-id")), "sim", [] {}) {
+      : session_(options, default_form(find_example("thread-id")), "none", [] {}) {
     session_.wait_until_idle();
     frames();
   }

@@ -141,6 +141,32 @@ std::optional<double> draw_three_ways_plot(Ui& ui, Rect box, std::span<const Siz
   return pointed;
 }
 
+void draw_three_ways_notes(Ui& ui, Rect box) {
+  constexpr PerWay<std::string_view> kNotes{
+      {"A block whose tile must be split launches a child grid for its parts. No tile waits for another, but "
+       "each pays for a launch.",
+       "The block adds its tile to a list. The host reads the list's length back, and launches the whole "
+       "next level at once.",
+       "One launch, with a thread for each pixel. Nothing is skipped."}};
+  const auto body = [&](std::string_view text) {
+    ui.paragraph(box.cut_top(ui.paragraph_height(text, box.width()), ui.em(0.7F)), text);
+  };
+  ui.text(box.cut_top(ui.em(1.45F)), "Subdivision", {.face = Face::Bold});
+  body(
+      "A block computes the border of its tile. If the border has one value, it fills the tile without "
+      "computing it. If not, the tile is split 4 × 4.");
+  for (const Way way : kWays) {
+    Rect row = box.cut_top(ui.em(1.3F));
+    draw_way_marker(ui, *ImGui::GetWindowDrawList(), row.cut_left(ui.em(0.6F), ui.em(0.3F)).centre(), way);
+    ui.text(row, kWayTitles[way], {.face = Face::Bold, .colour = way_colour(ui.theme(), way)});
+    body(kNotes[way]);
+  }
+  ui.text(box.cut_top(ui.em(1.3F)), "Timing", {.face = Face::Bold});
+  body(
+      "By the host's clock, from before the first launch until the last is complete. The bands hold the "
+      "middle half of the runs.");
+}
+
 void draw_three_ways_table(Ui& ui, Rect& area, const SizeResult& size) {
   const float pitch = ui.em(1.15F);
   Rect box = area.cut_bottom(pitch * (kWays.size() + 1), ui.em(0.2F));

@@ -4,6 +4,7 @@
 #include "app/views/notice_box.hpp"
 #include "app/views/tree/launch_text.hpp"
 #include "app/views/tree/missing_tree.hpp"
+#include "app/views/tree/three_ways_figure.hpp"
 
 namespace warpglass {
 namespace {
@@ -116,6 +117,10 @@ std::optional<TreeLab::Exit> TreeLab::draw(Ui& ui, Session& session, Rect area) 
   }
   draw_explanation(ui, heading, cards.explanation, explanation);
 
+  if (tab_ == TreeTab::ThreeWays) {
+    draw_three_ways_notes(ui, cards.controls);
+    return exit_;
+  }
   draw_message(ui, session, cards.controls);
   const std::optional<ShownTree> tree = has_tree ? std::optional(pictures_.shown()) : std::nullopt;
   const TreePanel::Requests requests = panel_.draw(ui, session, tree ? &*tree : nullptr, cards.controls);
