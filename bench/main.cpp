@@ -1,5 +1,5 @@
 // warpglass-bench [DEVICE [WxH [PART]]]: the speed and memory targets, measured without a display.
-// PART is window, accesses, probes or analyses; by default all run.
+// PART is window, accesses, tree, probes or analyses; by default all run.
 #include <glad/glad.h>
 #include <sys/resource.h>
 
@@ -28,6 +28,12 @@ constexpr std::string_view kTracedKernel =
     if (tx % 7 != 0) out[(x + tx) * n + y + ty] = tile[tx][ty];
     __syncthreads();
   }
+}
+)";
+
+/// Each thread launches a grid of `fan` threads, until no levels are left.
+constexpr std::string_view kBranchingKernel = R"(__global__ void branch(int levels, int fan) {
+  if (levels > 0) branch<<<1, fan, 0, cudaStreamFireAndForget>>>(levels - 1, fan);
 }
 )";
 
@@ -171,6 +177,35 @@ class Bench {
     }
   }
 
+  /// While the selection, the play time and then the zoom change.
+  void time_tree_frames(std::string_view shape, const LaunchConfig& root, int levels, int fan) {
+    session_.edit(
+        {.file =
+             FileLaunch{.source = {.main = {"branch.cu", std::string(kBranchingKernel)}, .is_users = true},
+                        .grid = root.grid,
+                        .block = root.block,
+                        .arguments = {{"levels", std::to_string(levels)}, {"fan", std::to_string(fan)}}},
+         .timeout_seconds = 120,
+         .device_runtime = {.pending_limit = kMaxPendingLimit}});
+    session_.wait_until_idle();
+    require_picture();
+    workbench_.open(Lab::Tree);
+    Samples samples;
+    samples.add(draw_frame());
+    TreePictures& pictures = workbench_.tree().pictures();
+    const ShownTree shown = pictures.shown();
+    const auto count = static_cast<std::uint32_t>(shown.tree.launches.size());
+    for (std::uint32_t step = 0; step < 100; ++step) {
+      shown.cursor.selected = count / 100 * step;
+      shown.cursor.time = shown.end_time() * step / 100;
+      samples.add(draw_frame());
+    }
+    shown.cursor.time = shown.end_time() / 2;
+    sweep_zoom(pictures.diagram().camera(), samples);
+    sweep_zoom(pictures.rows().camera(), samples);
+    fmt::print("  {:<29} {}\n", fmt::format("{}, {} launches", shape, grouped(count)), samples.summary());
+  }
+
  private:
   void require_picture() const {
     if (const Notice* notice = session_.notice()) throw Error("{}", notice->body);
@@ -216,6 +251,14 @@ void time_accesses_lab(const std::string& device, PixelSize size) {
   bench.time_access_frames(1, 4096);
 }
 
+void time_tree_lab(const std::string& device, PixelSize size) {
+  Bench bench(device, size);
+  fmt::print("Building a frame of a launch tree (target 4 ms of CPU)\n");
+  bench.time_tree_frames("wide", {{200}, {250}}, 1, 1);
+  bench.time_tree_frames("deep", {{1}, {200}}, 250, 1);
+  bench.time_tree_frames("bushy", {{1}, {6}}, 6, 6);
+}
+
 void time_window(const std::string& device, PixelSize size) {
   {
     Bench bench(device, size);
@@ -235,12 +278,13 @@ void time_window(const std::string& device, PixelSize size) {
 }
 
 void run_benchmark(const std::string& device, PixelSize size, std::string_view part) {
-  constexpr std::array kParts{"", "window", "accesses", "probes", "analyses"};
+  constexpr std::array kParts{"", "window", "accesses", "tree", "probes", "analyses"};
   if (std::ranges::count(kParts, part) == 0)
-    throw Error("The parts are window, accesses, probes and analyses, not \"{}\".", part);
+    throw Error("The parts are window, accesses, tree, probes and analyses, not \"{}\".", part);
   // First, since the others would count towards its peak memory.
   if (part.empty() || part == "window") time_window(device, size);
   if (part.empty() || part == "accesses") time_accesses_lab(device, size);
+  if (part.empty() || part == "tree") time_tree_lab(device, size);
   if (part == "probes" || (part.empty() && device.starts_with("cuda:"))) time_probes(device);
   if (part.empty() || part == "analyses") time_analyses();
 }

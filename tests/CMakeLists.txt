@@ -24,7 +24,7 @@ warpglass_tests(simulator test_main core_simulator_backend core_analysis core_ba
 warpglass_tests(gpu core_analysis)
 if(WARPGLASS_APP)
   warpglass_tests(app test_main app_cli app_documents app_editor)
-  warpglass_tests(ui test_main)
+  warpglass_tests(ui test_main core_recording)
   add_dependencies(warpglass-app-tests warpglass)
   add_dependencies(warpglass-ui-tests warpglass)
   add_test(NAME setup COMMAND bash ${CMAKE_CURRENT_SOURCE_DIR}/setup/environment_test.sh)

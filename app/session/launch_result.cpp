@@ -65,12 +65,14 @@ LaunchResult without_findings(Trace trace) {
 LaunchResult analyse(Trace trace) {
   LaunchResult result = without_findings(std::move(trace));
   result.findings = diagnose(result.trace, result.counts);
+  result.has_other_grids = result.trace.tree && result.trace.tree->launches.size() > 1;
   return result;
 }
 
 LaunchResult analyse_grid(const LaunchResult& whole, std::uint32_t id) {
   LaunchResult result = without_findings(trace_of_grid(whole.trace, id));
   result.findings = findings_of_grid(whole.findings, whole.trace, id);
+  result.has_other_grids = whole.has_other_grids;
   return result;
 }
 

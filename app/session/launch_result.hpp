@@ -24,7 +24,9 @@ struct LaunchResult {
   WorstRequests worst;
   LongBlockSteps long_blocks;
   std::optional<Verification> verification;
-  std::vector<ValueRange> ranges;          ///< By buffer.
+  std::vector<ValueRange> ranges;  ///< By buffer.
+  /// The logs are of one grid of a tree, so what they do not show may have been done by another.
+  bool has_other_grids = false;
   std::vector<PrintedText> printed_lines;  ///< One line each, without its line break.
 };
 

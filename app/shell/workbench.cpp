@@ -71,7 +71,8 @@ void Workbench::draw_top_bar(Rect bar) {
   const std::optional<ShownLaunch>& shown = session_.shown();
   if (lab_ == Lab::Occupancy) provenance_badge(ui_, row, Provenance::Modelled);
   if (lab_ != Lab::Occupancy && lab_ != Lab::Devices) {
-    draw_provenance(row);
+    // The three ways are not of the session's run, and state their own source.
+    if (lab_ != Lab::Tree || tree_.tab() != TreeTab::ThreeWays) draw_provenance(row);
     if (!session_.form().recording) {
       const auto picked = device_menu(ui_, "device", row.cut_right(ui_.em(16), ui_.em(0.6F)),
                                       session_.catalog(), session_.device(), WithProfiles::No);

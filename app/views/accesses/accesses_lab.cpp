@@ -73,6 +73,8 @@ void draw_coverage_caption(Ui& ui, const LogCursor& cursor, AccessTab tab, Rect 
   const bool whole = is_whole(log, cursor.launch());
   if (!log.untraced.empty()) {
     text += fmt::format(" It cannot see {}.", fmt::join(log.untraced, ", "));
+  } else if (tab == AccessTab::Elements && cursor.result()->has_other_grids) {
+    text += " What the tree's other grids read and wrote is not shown.";
   } else if (tab == AccessTab::Elements) {
     text += whole ? " Warps step in one possible order, not a measured one."
                   : " Other elements may have been written too.";

@@ -127,8 +127,9 @@ void draw_touch_list(Ui& ui, const LogCursor& cursor, const TracedArray& array, 
 ElementsPicture::SurveyPointer ElementsPicture::survey_of(const ResultPointer& result) {
   const Trace& trace = result->trace;
   const AccessLog& log = trace.accesses.value();
-  Survey survey{.arrays = traced_arrays(trace),
-                .is_whole = is_whole(log, trace.request.launch) && log.untraced.empty()};
+  Survey survey{
+      .arrays = traced_arrays(trace),
+      .is_whole = is_whole(log, trace.request.launch) && log.untraced.empty() && !result->has_other_grids};
   apply_shared_declarations(survey.arrays, trace.request);
   survey.global = global_writes(log, survey.arrays);
   return std::make_shared<Survey>(std::move(survey));
@@ -250,13 +251,15 @@ void ElementsPicture::draw_history(Ui& ui, const LogCursor& cursor, const Traced
   if (history == nullptr || history->key != key) return;
   const bool whole = cursor.log().untraced.empty() &&
                      (block != nullptr ? block->cut_short == 0 : is_whole(cursor.log(), cursor.launch()));
+  const char* whole_scope = cursor.result()->has_other_grids ? " in this grid" : "";
   const std::string owner =
       block != nullptr ? " of block " + index_text(cursor.selection().block, cursor.launch().grid) : "";
-  ui.text(heading,
-          fmt::format("{}{} has {} and {}{}.", name_at(array, offset), owner,
-                      counted(history->value.writes.count, "write"),
-                      counted(history->value.reads.count, "read"), whole ? "" : " in what was traced"),
-          {.face = Face::Bold, .size = 1.1F});
+  ui.text(
+      heading,
+      fmt::format("{}{} has {} and {}{}.", name_at(array, offset), owner,
+                  counted(history->value.writes.count, "write"), counted(history->value.reads.count, "read"),
+                  whole ? whole_scope : " in what was traced"),
+      {.face = Face::Bold, .size = 1.1F});
   draw_touch_list(ui, cursor, array, offset, history->value, std::exchange(listed_, address) != address, box);
 }
 

@@ -19,10 +19,13 @@ bool draw_child_banner(Ui& ui, ShownLaunch& shown, Rect& area) {
   const bool leaves = button_at_right(ui, "child.host", row, "The host's grid");
   ui.flow_text(row, fmt::format("Child launch {} of {}", id, grouped(tree.launches.size() - 1)),
                {.face = Face::Bold, .colour = tone.text});
-  ui.text(row,
-          fmt::format("{}, from {} of #{}. Buffers are as the whole tree left them.", run_name(tree, {id}),
-                      launcher_text(tree, launch), launch.parent),
-          {.size = 0.92F});
+  ui.text(
+      row,
+      fmt::format("{}, from {} of #{}. {}", run_name(tree, {id}), launcher_text(tree, launch), launch.parent,
+                  shown.result->trace.thread_log
+                      ? "Buffers are as the whole tree left them."
+                      : "Its threads' seats were not kept; buffers are the whole tree's."),
+      {.size = 0.92F});
   if (leaves) open_grid(shown, 0);
   return goes_back;
 }

@@ -29,7 +29,7 @@ std::string_view when_it_may_start(const GridLaunch& launch) {
     case LaunchStream::FireAndForget: return "It waits for no other launch.";
     case LaunchStream::Tail: break;
   }
-  return "It starts after its parent's work and other children complete.";
+  return "It starts after its parent's work, children and earlier tails.";
 }
 
 std::string fault_consequence(const GridLaunch& launch) {
@@ -50,7 +50,8 @@ std::vector<std::string> time_formulas(const GridLaunch& launch) {
       fmt::format("own work {} + wait {}", length(LaunchPhase::Working), length(LaunchPhase::Waiting));
   // The host's clock is not the GPU's, so the root's latency is not known.
   if (launch.depth == 0) return {fmt::format("complete at {} = {}", at(launch.completed), rest)};
-  return {fmt::format("launched at {}, complete at {}", at(launch.launched), at(launch.completed)),
+  return {fmt::format("launched at {}; complete, with all below it, at {}", at(launch.launched),
+                      at(launch.completed)),
           fmt::format("latency {} + {} = {}", length(LaunchPhase::Latency), rest,
                       at(std::max(launch.completed, launch.launched) - launch.launched))};
 }
@@ -114,26 +115,21 @@ std::string tree_summary(const LaunchTree& tree, const FoldedTree& folded) {
   std::string text = fmt::format("{}, {} deep", launches_text(root.descendants, "child "),
                                  counted(root.levels_below, "level"));
   const std::uint32_t faults = root.faults - (tree.launches.front().status == LaunchStatus::Ran ? 0 : 1);
-  if (faults > 0) text += fmt::format(", {} not run through", grouped(faults));
+  if (faults > 0) text += fmt::format(", {} did not finish", grouped(faults));
   return text;
 }
 
 std::string clock_caption(const LaunchTree& tree) {
-  const std::string text =
-      tree.has_times
-          ? fmt::format("Timed with probes in the code, by a clock that steps {}. Completion is worked out.",
-                        duration_text(tree.clock_step_ns))
-          : "Simulated: one possible order, and not times. A GPU may overlap these grids.";
-  return tree.uses_events ? text + " Waits for events are not drawn." : text;
+  if (!tree.has_times) return "Simulated: one possible order, and not times.";
+  return fmt::format("Timed under probes, by a clock that steps {}.", duration_text(tree.clock_step_ns));
 }
 
-std::string launch_tooltip(const LaunchTree& tree, const FoldedTree& folded, LaunchRun run) {
-  if (run.count > 1) return fmt::format("Launches {} to {}", run.first, run.first + run.count - 1);
-  const GridLaunch& launch = tree.launches[run.first];
-  std::string text = fmt::format("Launch {}: {}", run.first, launch_statement(tree, launch));
+std::string launch_tooltip(const LaunchTree& tree, const FoldedTree& folded, std::uint32_t id) {
+  const GridLaunch& launch = tree.launches[id];
+  std::string text = fmt::format("#{} {}", id, launch_statement(tree, launch));
   if (launch.status != LaunchStatus::Ran) text += "\n" + fault_text(launch);
   if (launch.child_count > 0)
-    text += fmt::format("\n{} below it", launches_text(folded.nodes()[run.first].descendants));
+    text += fmt::format("\n{} below it", launches_text(folded.nodes()[id].descendants));
   return text;
 }
 

@@ -15,7 +15,7 @@ std::string stream_tag(const GridLaunch& launch);
 /// Why it did not run to its end, in a few words. Empty if it did.
 std::string fault_text(const GridLaunch& launch);
 
-/// "refine<<<(2, 2), 64, 0, cudaStreamTailLaunch>>>"
+/// "refine<<<dim3(2, 2), 64, 0, cudaStreamTailLaunch>>>"
 std::string launch_statement(const LaunchTree& tree, const GridLaunch& launch);
 
 /// "thread 3 of block (1, 0)", of a launch other than the root.
@@ -24,13 +24,13 @@ std::string launcher_text(const LaunchTree& tree, const GridLaunch& launch);
 /// "12.3 µs", or "step 12" where only the order is known.
 std::string moment_text(const LaunchTree& tree, std::uint64_t time);
 
-/// "84 child launches, 3 levels deep, 2 did not run"
+/// "84 child launches, 3 levels deep, 2 did not finish"
 std::string tree_summary(const LaunchTree& tree, const FoldedTree& folded);
 
 /// Where the times come from, and how far they can be trusted.
 std::string clock_caption(const LaunchTree& tree);
 
-std::string launch_tooltip(const LaunchTree& tree, const FoldedTree& folded, LaunchRun run);
+std::string launch_tooltip(const LaunchTree& tree, const FoldedTree& folded, std::uint32_t id);
 
 Explanation explain_launch(const LaunchTree& tree, const FoldedTree& folded, std::uint32_t id);
 

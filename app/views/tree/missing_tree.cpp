@@ -1,6 +1,5 @@
 #include "app/views/tree/missing_tree.hpp"
 
-#include "app/views/findings_list.hpp"
 #include "app/views/tree/tree_panel.hpp"
 #include "app/widgets/controls.hpp"
 
@@ -93,8 +92,7 @@ void prepare_for_tree(Session& session) {
 Explanation draw_missing_tree(Ui& ui, Session& session, Rect box) {
   const std::optional<ShownLaunch>& shown = session.shown();
   const TreeExample* example = tree_example_in(session.form());
-  const Explanation explanation{.sentence =
-                                    std::string(example != nullptr ? example->gallery.lesson : kLabPurpose)};
+
   if (is_on_opencl_by_choice(session)) {
     draw_opencl_offer(ui, session, box);
   } else if (const Notice* notice = session.notice();
@@ -103,13 +101,12 @@ Explanation draw_missing_tree(Ui& ui, Session& session, Rect box) {
     draw_failure(ui, session, Notice(*notice), box);
   } else if (session.busy() || !shown) {
     placeholder(ui, box, "Compiling and running the kernel…");
-  } else if (example != nullptr && !shown->result->findings.empty()) {
-    draw_findings(ui, *shown->result, box);
-  } else if (draw_account(ui, box, "One grid, and no children", why_no_tree(session, shown->result->trace),
+
+  } else if (draw_account(ui, box, "There is no tree to show", why_no_tree(session, shown->result->trace),
                           example != nullptr ? "" : "Open an example")) {
     open_first_tree_example(session);
   }
-  return explanation;
+  return {.sentence = std::string(example != nullptr ? example->gallery.lesson : kLabPurpose)};
 }
 
 }  // namespace warpglass

@@ -14,6 +14,7 @@ namespace {
 
 constexpr Point kWidestCell{6.5, 3.6};
 constexpr float kLeastNodeWidth = 0.3F;
+constexpr float kLeastBundleLabel = 4;
 /// Levels that lie closer than this have no room for edges.
 constexpr float kLeastEdgePitch = 0.4F;
 /// With more, edges are plain quads, which are quicker but not smooth.
@@ -94,7 +95,7 @@ class DiagramPainter {
     if (mark.are_alike && !was_started(first) && shown_.cursor.has_reached(first.launched))
       return theme_.bad.fill;
     if (time) return phase_colour(theme_, phase_at(shown_.launches(mark.launches), *time));
-    return mark.are_alike ? kernel_colour(theme_, first.kernel) : theme_.category(7);
+    return mark.are_alike ? theme_.category(first.kernel) : theme_.category(7);
   }
 
   void paint_wedges() const {
@@ -179,6 +180,13 @@ class DiagramPainter {
       const float rounding = box.width() > ui_.em(1.5F) ? 0.2F : 0;
       ui_.fill(box, fill, rounding);
       ui_.outline(box, edge, rounding);
+      // A bundle with no room for its count must not pass for one launch.
+      if (box.width() > ui_.em(kLeastBundleLabel)) continue;
+      const std::uint32_t parts = std::min(mark.launches.count, static_cast<std::uint32_t>(box.width() / 3));
+      for (std::uint32_t part = 1; part < parts; ++part) {
+        const float x = std::round(box.column(part, parts).left);
+        batch.add({x, box.top, x + 1, box.bottom}, edge);
+      }
     }
   }
 
@@ -186,7 +194,7 @@ class DiagramPainter {
     Rect box = box_of(mark);
     box.left = std::max(box.left, camera_.viewport().left);
     box.right = std::min(box.right, camera_.viewport().right);
-    if (box.width() < ui_.em(0.8F) || !is_in_view(box)) return;
+    if (box.width() < ui_.em(mark.launches.count > 1 ? kLeastBundleLabel : 0.8F) || !is_in_view(box)) return;
     const std::string name =
         mark.are_alike ? run_name(shown_.tree, mark.launches) : "× " + grouped(mark.launches.count);
     const Colour colour = theme_.text_on(fill_of(mark));
@@ -282,13 +290,19 @@ void TreeDiagram::draw(Ui& ui, const ShownTree& shown, Rect box) {
   if (const auto under =
           is_hovered ? painter.launch_under(camera_.to_world(ImGui::GetMousePos())) : std::nullopt) {
     shown.cursor.hovered = under;
-    tooltip(ui, launch_tooltip(shown.tree, shown.folded, {*under}));
+    tooltip(ui, launch_tooltip(shown.tree, shown.folded, *under));
     if (clicked) shown.cursor.selected = *under;
     if (ImGui::IsMouseDoubleClicked(ImGuiMouseButton_Left)) zoom_to_selection();
   }
   draw_depth_axis(ui, camera_, shown.folded.levels(), axis);
   const ClipScope clip(box.inset(-ui.em(0.2F)));
   painter.paint();
+  if (camera_.scale().y >= ui.em(kLeastEdgePitch) / 2) return;
+  constexpr std::string_view kHint = "Zoom in to part the levels";
+  const TextStyle style{.size = 0.8F, .colour = ui.theme().muted_text, .align = Align::Centre};
+  const Rect hint = box.cut_top(ui.em(1)).cut_right(ui.text_width(kHint, style) + ui.em(0.4F));
+  ui.fill(hint, ui.theme().card, 0.2F);
+  ui.text(hint, kHint, style);
 }
 
 }  // namespace warpglass

@@ -2,6 +2,7 @@
 
 #include "app/views/findings_list.hpp"
 #include "app/views/notice_box.hpp"
+#include "app/views/threads/output_picture.hpp"
 #include "app/views/tree/launch_text.hpp"
 #include "app/views/tree/missing_tree.hpp"
 #include "app/views/tree/three_ways_figure.hpp"
@@ -61,12 +62,14 @@ void TreeLab::draw_message(Ui& ui, Session& session, Rect& box) {
 
 void TreeLab::draw_tabs(Ui& ui, const LaunchResult* result, Rect& row) {
   std::vector<Option> tabs = tree_tab_options();
-  if (result != nullptr && !result->findings.empty()) {
-    tabs.push_back({"findings", fmt::format("Findings ({})", result->findings.size())});
-  } else if (tab_ == TreeTab::Findings) {
-    tab_ = TreeTab::Tree;
-  }
+  const auto add = [&](const char* key, std::string_view title, std::size_t count) {
+    tabs.push_back({key, count == 0 ? "" : fmt::format("{} ({})", title, count)});
+  };
+  add("findings", "Findings", result != nullptr ? result->findings.size() : 0);
+  add("output", "Output", result != nullptr ? result->printed_lines.size() : 0);
+  if (tabs.at(static_cast<std::size_t>(tab_)).label.empty()) tab_ = TreeTab::Tree;
   for (std::size_t i = 0; i < tabs.size(); ++i) {
+    if (tabs[i].label.empty()) continue;
     const auto tab = static_cast<TreeTab>(i);
     if (button_at_left(ui, "tab." + tabs[i].key, row, tabs[i].label,
                        tab == tab_ ? ButtonLook::Chosen : ButtonLook::Plain))
@@ -106,6 +109,9 @@ std::optional<TreeLab::Exit> TreeLab::draw(Ui& ui, Session& session, Rect area) 
   } else if (tab_ == TreeTab::Findings) {
     if (const auto clicked = draw_findings(ui, *result, cards.picture)) show_finding(result, *clicked);
     explanation.sentence = fmt::format("This run has {}.", findings_summary(result->findings));
+  } else if (tab_ == TreeTab::Output && shown) {
+    draw_output(ui, "tree", *result, shown->selection, cards.picture);
+    explanation.sentence = "What the host's grid and its children printed.";
   } else if (has_tree) {
     pictures_.draw_choices(ui, row, SidePictures::has_data(session, *result));
     pictures_.draw(ui, session, side_, cards.picture);

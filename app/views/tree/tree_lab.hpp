@@ -6,7 +6,7 @@
 
 namespace warpglass {
 
-enum class TreeTab : std::uint8_t { Tree, ThreeWays, Findings };
+enum class TreeTab : std::uint8_t { Tree, ThreeWays, Findings, Output };
 
 /// The tabs that are views of `render`, in the order of `TreeTab` and with the views' names as keys.
 std::vector<Option> tree_tab_options();
@@ -23,6 +23,7 @@ class TreeLab {
   };
 
   std::optional<Exit> draw(Ui& ui, Session& session, Rect area);
+  TreeTab tab() const { return tab_; }
   void show(TreeTab tab) { tab_ = tab; }
   /// `result` has a tree with such a launch.
   void select(const std::shared_ptr<const LaunchResult>& result, std::uint32_t id);

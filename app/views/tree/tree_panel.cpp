@@ -70,6 +70,7 @@ void draw_place_strip(Ui& ui, std::string_view noun, std::uint64_t place, std::u
   const Theme& theme = ui.theme();
   ui.flow_text(box, noun, {.size = 0.75F, .colour = theme.muted_text}, 0.25F);
   box = box.with_height(ui.em(0.55F));
+  box = box.cut_left(ui.em(0.7F) * static_cast<float>(count));
   const float pitch = box.width() / static_cast<float>(count);
   if (pitch < 4) ui.fill(box, theme.border);
   for (std::size_t i = 0; pitch >= 4 && i < count; ++i) ui.fill(box.column(i, count, 1), theme.border);

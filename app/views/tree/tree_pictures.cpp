@@ -129,8 +129,7 @@ void TreePictures::draw_player(Ui& ui, Rect row) {
   tooltip(ui, "To the next event (.)");
   play(ui);
 
-  draw_phase_legend(ui, row, tree.tree.has_times);
-  const Rect reading = row.cut_right(ui.em(3.6F), ui.em(0.1F));
+  const Rect reading = row.cut_right(ui.em(4.6F), ui.em(0.1F));
   const auto end = static_cast<double>(tree.end_time());
   double fraction = static_cast<double>(cursor_.time.value_or(tree.end_time())) / end;
   if (slider(ui, "tree.scrub", row, fraction))
@@ -144,8 +143,18 @@ void TreePictures::draw(Ui& ui, const Session& session, SidePictures& side, Rect
   take_keys();
   follow_selection();
   draw_toolbar(ui, box.cut_top(ui.em(1.3F), ui.em(0.25F)));
-  ui.text(box.cut_bottom(ui.em(1.0F), ui.em(0.1F)), clock_caption(tree.tree),
-          {.size = 0.8F, .colour = ui.theme().muted_text});
+  const TextStyle note{.size = 0.8F, .colour = ui.theme().muted_text};
+  if (tree.tree.uses_events)
+    ui.text(box.cut_bottom(ui.em(1)), "The code orders streams by events, whose waits count as latency.",
+            note);
+  Rect caption = box.cut_bottom(ui.em(1), ui.em(0.1F));
+  draw_phase_legend(ui, caption, tree.tree.has_times);
+  ui.text(caption, clock_caption(tree.tree), note);
+  hit_area(ui, "tree.caption", caption);
+  tooltip(ui, tree.tree.has_times ? "The probes add a little to each time. A grid's completion is not "
+                                    "measured, but worked out from the ends of its descendants."
+                                  : "A GPU may overlap grids that no stream puts in order, and a child may "
+                                    "start before its parent ends.");
   draw_player(ui, box.cut_bottom(ui.em(kControlHeight), ui.em(0.2F)));
 
   const bool has_data = shows_data_ && SidePictures::has_data(session, *result_);
