@@ -36,7 +36,7 @@ void select_launch_for_render(Session& session, Workbench& workbench, Lab lab, c
     workbench.tree().select(shown->result, id);
     return;
   }
-  if (!was_started(tree->launches[id]))
+  if (!was_accepted(tree->launches[id]))
     throw Error("Launch {} never ran, so only the launch-tree view shows it.", id);
   open_grid(*shown, id);
   if (lab == Lab::Accesses && !shown->result->trace.accesses) session.focus_on_child();

@@ -78,7 +78,7 @@ Finding follow_finding(ShownLaunch& shown, std::size_t& position) {
   if (!result->trace.tree) return finding;
   const std::uint32_t id = grid_showing(*result->trace.tree, finding);
   const std::vector<Finding> own = findings_of_grid({&finding, 1}, result->trace, id);
-  if (own.empty() || !was_started(result->trace.tree->launches.at(id)))
+  if (own.empty() || !was_accepted(result->trace.tree->launches.at(id)))
     return {.kind = finding.kind, .severity = finding.severity, .message = finding.message};
   if (id != 0)
     position = findings_of_grid(std::span(result->findings).first(position), result->trace, id).size();

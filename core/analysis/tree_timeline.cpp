@@ -80,7 +80,7 @@ std::array<std::vector<TimeSpan>, 3> shared_spans(std::span<const GridLaunch> la
       const TimeSpan span = span_of(launch, kTimedPhases[i]);
       // Work that is shorter than the clock's step still happened.
       const bool happened =
-          span.length() > 0 || (kTimedPhases[i] == LaunchPhase::Working && was_started(launch));
+          span.length() > 0 || (kTimedPhases[i] == LaunchPhase::Working && was_accepted(launch));
       if (!happened || span.end < origin || span.start > view.end) continue;
       const std::uint64_t first = (std::max(span.start, origin) - origin) / grain;
       const std::uint64_t end = divide_rounding_up(std::min(span.end, view.end) - origin, grain);

@@ -17,7 +17,7 @@ struct TimeSpan {
   bool operator==(const TimeSpan&) const = default;
 };
 
-inline bool was_started(const GridLaunch& launch) {
+inline bool was_accepted(const GridLaunch& launch) {
   return launch.status == LaunchStatus::Ran || launch.status == LaunchStatus::Unfinished;
 }
 

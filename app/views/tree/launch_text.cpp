@@ -139,7 +139,7 @@ Explanation explain_launch(const LaunchTree& tree, const FoldedTree& folded, std
   if (id != 0) {
     explanation.sentence =
         fmt::format("In {}, {} {} {}{}.", run_name(tree, {launch.parent}), launcher_text(tree, launch),
-                    was_started(launch) ? "launched" : "tried to launch", run_name(tree, {id}),
+                    was_accepted(launch) ? "launched" : "tried to launch", run_name(tree, {id}),
                     launch.line > 0 ? fmt::format(" on line {}", launch.line) : "");
   }
   std::string first = fmt::format("#{} {}: {}", id, launch_statement(tree, launch),
@@ -148,7 +148,7 @@ Explanation explain_launch(const LaunchTree& tree, const FoldedTree& folded, std
   for (const std::uint64_t word : launch.sms) sms += static_cast<std::uint64_t>(std::popcount(word));
   if (tree.has_times && sms > 0) first += " on " + counted(sms, "SM");
   std::vector<std::string>& lines = explanation.formulas;
-  lines.push_back(was_started(launch) ? first : fmt::format("#{} {}", id, launch_statement(tree, launch)));
+  lines.push_back(was_accepted(launch) ? first : fmt::format("#{} {}", id, launch_statement(tree, launch)));
   if (launch.status != LaunchStatus::Ran) {
     lines.insert(lines.end(), {fault_text(launch), fault_consequence(launch)});
     return explanation;

@@ -92,7 +92,7 @@ class DiagramPainter {
   Colour fill_of(const TreeMark& mark) const {
     const GridLaunch& first = shown_.tree.launches[mark.launches.first];
     const std::optional<std::uint64_t>& time = shown_.cursor.time;
-    if (mark.are_alike && !was_started(first) && shown_.cursor.has_reached(first.launched))
+    if (mark.are_alike && !was_accepted(first) && shown_.cursor.has_reached(first.launched))
       return theme_.bad.fill;
     if (time) return phase_colour(theme_, phase_at(shown_.launches(mark.launches), *time));
     return mark.are_alike ? theme_.category(first.kernel) : theme_.category(7);

@@ -36,7 +36,7 @@ void TreeLab::show_finding(const std::shared_ptr<const LaunchResult>& result, st
   const std::optional<LaunchTree>& tree = result->trace.tree;
   if (tree && finding.launch) select(result, *finding.launch);
   // A launch that never ran is best seen in the tree.
-  if (tree && finding.launch && !was_started(tree->launches.at(*finding.launch))) return;
+  if (tree && finding.launch && !was_accepted(tree->launches.at(*finding.launch))) return;
   if (can_show_finding(*result, finding)) {
     exit_ = {.to = Exit::To::Accesses, .finding = position};
   } else if (!finding.launch) {
@@ -79,7 +79,7 @@ void TreeLab::draw_tabs(Ui& ui, const LaunchResult* result, Rect& row) {
 
 void TreeLab::draw_exits(Ui& ui, ShownLaunch& shown, Rect& row) {
   const ShownTree tree = pictures_.shown();
-  if (!was_started(tree.tree.launches[tree.cursor.selected])) return;
+  if (!was_accepted(tree.tree.launches[tree.cursor.selected])) return;
   const auto offer = [&](std::string_view name, std::string_view label, Exit::To to) {
     if (button_at_right(ui, name, row, label)) {
       open_grid(shown, tree.cursor.selected);

@@ -42,7 +42,7 @@ std::uint64_t time_within(double time, std::uint64_t end) {
 
 void draw_row_fault(Ui& ui, const Camera& camera, std::span<const GridLaunch> launches, Rect row) {
   const GridLaunch& first = launches.front();
-  const std::uint64_t time = was_started(first) ? first.ended : first.launched;
+  const std::uint64_t time = was_accepted(first) ? first.ended : first.launched;
   const float x = std::clamp(bar_for(camera, {time, time}, row).left, row.left + ui.em(0.3F),
                              std::max(row.left + ui.em(0.3F), row.right - ui.em(0.3F)));
   draw_fault_cross(ui, {x, row.centre().y});
@@ -59,7 +59,7 @@ void draw_row_fault(Ui& ui, const Camera& camera, std::span<const GridLaunch> la
 void draw_row_bars(Ui& ui, const ShownTree& shown, const Camera& camera, LaunchRun run, Rect row) {
   const std::span<const GridLaunch> launches = shown.launches(run);
   const Rect band = row.inset(0, ui.em(run.count == 1 ? 0.2F : 0.1F));
-  if (run.count == 1 && was_started(launches.front())) {
+  if (run.count == 1 && was_accepted(launches.front())) {
     for (const LaunchPhase phase : {LaunchPhase::Latency, LaunchPhase::Waiting, LaunchPhase::Working}) {
       const TimeSpan span = span_of(launches.front(), phase);
       if (span.length() > 0 || phase == LaunchPhase::Working)
