@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/model/launch_tree.hpp"
+#include "core/model/child_errors.hpp"
 
 namespace warpglass {
 
@@ -16,10 +16,6 @@ struct TimeSpan {
   std::uint64_t length() const { return end - start; }
   bool operator==(const TimeSpan&) const = default;
 };
-
-inline bool was_accepted(const GridLaunch& launch) {
-  return launch.status == LaunchStatus::Ran || launch.status == LaunchStatus::Unfinished;
-}
 
 /// Of one of `kTimedPhases`. It is empty where two SMs' clocks disagree about the order.
 TimeSpan span_of(const GridLaunch& launch, LaunchPhase phase);
