@@ -24,6 +24,11 @@ TEST_CASE("the Launch tree lab offers the simulator, and its tree is walked, fol
   CHECK(window.shows("step 0"));
   window.press("space");
   CHECK(window.shows("Pause"));
+
+  window.click("tree.recorded");
+  CHECK(window.shows("launch latency"));
+  window.click("tree.live");
+  CHECK(window.shows("order of events"));
 }
 
 TEST_CASE("a child opens in the other labs, and a recording made there holds the whole tree") {

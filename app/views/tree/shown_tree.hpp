@@ -26,7 +26,7 @@ inline Colour kernel_colour(const Theme& theme, std::uint32_t kernel) {
 }
 
 inline Colour phase_colour(const Theme& theme, LaunchPhase phase) {
-  return std::array{theme.card, theme.category(1), theme.accent.text, theme.accent.fill, theme.empty_cell}.at(
+  return std::array{theme.card, theme.category(1), theme.accent.text, theme.category(0), theme.empty_cell}.at(
       static_cast<std::size_t>(phase));
 }
 

@@ -110,8 +110,12 @@ void TreePanel::draw_recording_choice(Ui& ui, Session& session, const TreeExampl
   if (button_at_left(ui, "tree.live", row, "Run it here", look(!is_recorded)) && is_recorded)
     session.edit(gallery_form(example.gallery));
   if (!has_recording(example)) return;
+  // The user's own recording of the example may be from another device, or from the simulator.
+  const bool is_from_that_gpu =
+      is_recorded && session.form().recording->provenance == Provenance::Recorded &&
+      session.form().recording->device.name.find(kRecordingGpu) != std::string::npos;
   if (button_at_left(ui, "tree.recorded", row, fmt::format("Recorded on an {}", kRecordingGpu),
-                     look(is_recorded))) {
+                     look(is_from_that_gpu))) {
     try {
       session.edit(example_recording_form(example));
     } catch (const Error& problem) {

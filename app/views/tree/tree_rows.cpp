@@ -26,7 +26,7 @@ void draw_phase_bar(const Ui& ui, LaunchPhase phase, Rect box) {
     ui.fill(Rect(box).cut_left(ui.em(0.08F)), colour);
     return;
   }
-  ui.fill(box, phase_colour(theme, phase));
+  ui.fill(box, phase == LaunchPhase::Waiting ? theme.accent.fill : phase_colour(theme, phase));
   if (phase == LaunchPhase::Waiting) ui.outline(box, mix(theme.accent.text, theme.card, 0.35F));
 }
 
