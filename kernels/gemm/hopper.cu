@@ -104,7 +104,8 @@ __device__ void arrive_in(int block, Barrier& barrier) {
 }
 
 __device__ void sync_pair() {
-  asm volatile("barrier.cluster.arrive; barrier.cluster.wait;" ::: "memory");
+  asm volatile("barrier.cluster.arrive.relaxed; barrier.cluster.wait;" ::
+                   : "memory");
 }
 
 // Lets TMA and wgmma see what this thread wrote to shared memory.
@@ -138,12 +139,18 @@ __device__ void load_box_for_pair(void* to, const TensorMap& map, int y, int x,
 template <int kRows>
 __device__ void copy_box(bf16 (&to)[kRows][64], const bf16* p, int rows,
                          int cols, int top, int left) {
-  int x = threadIdx.x % 64;
-#pragma unroll 4
-  for (int y = threadIdx.x / 64; y < kRows; y += THREADS_X / 64)
-    to[y][swizzle(y, x)] = top + y < rows && left + x < cols
-                               ? p[size_t(top + y) * cols + left + x]
-                               : bf16(0.0f);
+  int x = threadIdx.x % 64, first = threadIdx.x / 64 * 8;
+  int end = left + x < cols ? rows - top : 0;
+  p += size_t(top + first) * cols + left + x;
+#pragma unroll 1
+  for (int y = first; y < kRows; y += 16, p += size_t(16) * cols) {
+    bf16 v[8];  // Eight loads are on their way before the first is needed.
+#pragma unroll
+    for (int i = 0; i < 8; ++i)
+      v[i] = y + i < end ? p[size_t(i) * cols] : bf16(0.0f);
+#pragma unroll
+    for (int i = 0; i < 8; ++i) to[y + i][swizzle(i, x)] = v[i];
+  }
 }
 
 // Tells wgmma where an operand starts, how far apart its boxes and its groups
@@ -184,7 +191,11 @@ __device__ void wgmma(float (&sum)[128], const bf16* a, const bf16* b,
 template <class Work>
 __device__ void for_each_tile(int m, int n, Work work) {
   int down = (m - 1) / (2 * TILE_M) + 1, across = (n - 1) / TILE_N + 1;
-  for (int i = blockIdx.x / 2; i < down * across; i += gridDim.x / 2) {
+  // The fewest pairs that finish as soon: the rest would only draw power.
+  int tiles = down * across, rounds = (tiles - 1) / (gridDim.x / 2) + 1;
+  int pairs = (tiles - 1) / rounds + 1;
+  if (blockIdx.x / 2 >= pairs) return;
+  for (int i = blockIdx.x / 2; i < tiles; i += pairs) {
     int first = i / (BAND * across) * BAND, at = i % (BAND * across);
     int height = min(BAND, down - first);
     work(((first + at % height) * 2 + blockIdx.x % 2) * TILE_M,

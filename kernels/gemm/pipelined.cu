@@ -1,12 +1,13 @@
 // Pipelined: ask for data one step before it is needed. The next tiles travel
 // from global memory while these are multiplied, and go to a second stage of
 // shared memory, so one barrier is enough. Likewise each thread reads its
-// next values from shared memory while it multiplies the current ones.
+// next values from shared memory while it multiplies the current ones. With
+// the waits hidden, fewer warps are needed, and each can have a larger tile.
 #define TILE_M 128
-#define TILE_N 128
+#define TILE_N 256
 #define TILE_K 8
 #define THREADS_X 16
-#define THREADS_Y 8
+#define THREADS_Y 16
 #define THREADS (THREADS_X * THREADS_Y)
 #define ROWS 16  // Of c, for each thread.
 #define COLS 8
@@ -30,7 +31,10 @@ __device__ void store(float* p, int rows, int cols, int y, int x,
   if (y >= rows || x >= cols) return;
   p += size_t(y) * cols + x;
   if (cols % 4 == 0) {
-    *(float4*)p = {v[0], v[1], v[2], v[3]};
+    // Adding zero makes a copy. The sums then need not sit in four registers
+    // in a row, and the compiler can keep them clear of register bank
+    // conflicts.
+    *(float4*)p = {v[0] + 0.0f, v[1] + 0.0f, v[2] + 0.0f, v[3] + 0.0f};
   } else {
 #pragma unroll
     for (int i = 0; i < 4; ++i)
@@ -44,7 +48,7 @@ __device__ void read(float* to, const float* from) {
   to[0] = v.x, to[1] = v.y, to[2] = v.z, to[3] = v.w;
 }
 
-extern "C" __global__ void __launch_bounds__(THREADS, 2)
+extern "C" __global__ void __launch_bounds__(THREADS, 1)
     gemm(const float* a, const float* b, float* c, int m, int n, int k) {
   // The 4 spare floats spread the transposing writes over the banks.
   __shared__ __align__(16) float as[2][TILE_K][TILE_M + 4];
@@ -94,9 +98,9 @@ extern "C" __global__ void __launch_bounds__(THREADS, 2)
 #pragma unroll
     for (int j = 0; j < kLoadsB; ++j)
       *(float4*)&bs[stage][by + j * kStepB][bx] = next_b[j];
-    __syncthreads();
   };
-  float av[2][ROWS], bv[2][COLS];
+  // Two sets of values: one is read while the other is multiplied.
+  float av[2][ROWS] = {}, bv[2][COLS] = {};
   auto read_step = [&](int stage, int i) {
 #pragma unroll
     for (int y = 0; y < ROWS; y += 4)
@@ -106,22 +110,32 @@ extern "C" __global__ void __launch_bounds__(THREADS, 2)
       read(&bv[i % 2][x], &bs[stage][i][col + x * LANES_X]);
   };
 
+  float sum[ROWS][COLS] = {};
+  auto multiply = [&](int set) {
+#pragma unroll
+    for (int y = 0; y < ROWS; ++y)
+#pragma unroll
+      for (int j = 0; j < COLS; ++j) {
+        // To and fro, so that each multiply-add reuses an operand of the last.
+        int x = y % 2 == 0 ? j : COLS - 1 - j;
+        sum[y][x] += av[set][y] * bv[set][x];
+      }
+  };
+
   fetch(0);
   publish(0);
-  read_step(0, 0);
-  float sum[ROWS][COLS] = {};
   for (int k0 = 0, stage = 0; k0 < k; k0 += TILE_K) {
     fetch(k0 + TILE_K);
+    __syncthreads();
+
 #pragma unroll
     for (int i = 0; i < TILE_K; ++i) {
-      if (i == TILE_K - 1) publish(stage ^= 1);
-      read_step(stage, (i + 1) % TILE_K);
-#pragma unroll
-      for (int y = 0; y < ROWS; ++y)
-#pragma unroll
-        for (int x = 0; x < COLS; ++x) sum[y][x] += av[i % 2][y] * bv[i % 2][x];
+      read_step(stage, i);
+      multiply((i + 1) % 2);  // The step before, or zeros at the very start.
     }
+    publish(stage ^= 1);
   }
+  multiply(1);
 
 #pragma unroll
   for (int y = 0; y < ROWS; ++y)
