@@ -43,6 +43,7 @@ warpglass_library(core_simulator_backend backends/simulator_backend core_backend
 warpglass_library(core_experiments experiments core_backends_common core_system)
 warpglass_embed(core_experiments embedded_three_ways ${PROJECT_SOURCE_DIR}
                 kernels/three_ways/*.cu kernels/three_ways/*.cuh assets/recordings/three-ways.json)
+warpglass_embed(core_experiments embedded_gemm ${PROJECT_SOURCE_DIR}/kernels/gemm *.cu *.cuh *.cl)
 # A CPU reference must round as its kernel does.
 target_compile_options(core_experiments PRIVATE -ffp-contract=off)
 

@@ -30,6 +30,14 @@ ExitStatus occupancy_command(const OccupancyOptions& options, bool json);
 /// An empty `device_id` means the first CUDA GPU, else the simulator.
 ExitStatus three_ways_command(const std::string& device_id, bool json);
 
+struct GemmOptions {
+  std::string device;
+  std::string size;
+  std::optional<std::string> kernels;
+  std::optional<std::string> kernel_file;
+};
+ExitStatus gemm_command(const GemmOptions& options, bool json);
+
 struct RenderOptions {
   LaunchOptions launch;
   bool source_given = false;

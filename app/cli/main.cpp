@@ -72,6 +72,17 @@ void add_occupancy_options(CLI::App& command, OccupancyOptions& options) {
   command.add_option("--grid", options.grid, "Blocks in the grid, to count waves")->type_name("N");
 }
 
+void add_gemm_options(CLI::App& command, GemmOptions& options) {
+  command
+      .add_option("--device", options.device, "As the devices command lists them; sim verifies without times")
+      ->type_name("ID");
+  command.add_option("--size", options.size, "A is M by K, and B is K by N")->type_name("M,N,K")->required();
+  command.add_option("--kernels", options.kernels, "The rungs and libraries to run (default: all)")
+      ->type_name("A,B");
+  command.add_option("--kernel-file", options.kernel_file, "Your own FP32 kernel, as one more rung")
+      ->type_name("FILE");
+}
+
 void add_render_options(CLI::App& command, RenderOptions& options) {
   add_launch_options(command, options.launch)->each([&](const std::string&) { options.source_given = true; });
   command
@@ -145,6 +156,10 @@ ExitStatus dispatch(int argc, char** argv) {
       add_command("three-ways", "Time launching from the device, from the host and as one flat grid");
   three_ways->add_option("--device", three_ways_device, "A CUDA GPU, or sim to verify without times")
       ->type_name("ID");
+  GemmOptions gemm_options;
+  CLI::App* gemm =
+      add_command("gemm", "Verify and time matrix products, from the naive kernel to the library");
+  add_gemm_options(*gemm, gemm_options);
   RenderOptions render_options;
   CLI::App* render = add_command("render", "Draw a view into a PNG file, with no display");
   add_render_options(*render, render_options);
@@ -166,6 +181,7 @@ ExitStatus dispatch(int argc, char** argv) {
   if (run->parsed()) return run_command(run_options, json);
   if (occupancy->parsed()) return occupancy_command(occupancy_options, json);
   if (three_ways->parsed()) return three_ways_command(three_ways_device, json);
+  if (gemm->parsed()) return gemm_command(gemm_options, json);
   return render_command(render_options, json);
 }
 

@@ -8,11 +8,6 @@
 namespace warpglass {
 namespace {
 
-std::string time_and_spread(const Timing& time) {
-  return fmt::format("{} ±{:.0f}%", duration_text(time.median_ms * 1e6),
-                     50 * (time.upper_quartile_ms - time.lower_quartile_ms) / time.median_ms);
-}
-
 void print_series(std::span<const SizeResult> series) {
   constexpr std::string_view kRow = "{:>7}{:>17}{:>17}{:>17}{:>9}{:>10}{:>10}{:>8}\n";
   fmt::print("\nUp to {} a pixel\n", counted(series.front().work.iteration_limit, "iteration"));

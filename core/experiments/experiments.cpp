@@ -1,6 +1,7 @@
 #include "core/experiments/experiments.hpp"
 
 #include "core/experiments/experiment_json.hpp"
+#include "core/experiments/gemm/gemm.hpp"
 #include "core/experiments/three_ways/three_ways.hpp"
 
 namespace warpglass {
@@ -12,7 +13,8 @@ void run_typed(Driver& driver, std::string_view settings, const Publisher<std::s
                   [&](const typename Experiment::Update& update) { publish(encoded(update)); });
 }
 
-constexpr std::array kExperiments{std::pair(ThreeWays::kName, &run_typed<ThreeWays>)};
+constexpr std::array kExperiments{std::pair(GemmLadder::kName, &run_typed<GemmLadder>),
+                                  std::pair(ThreeWays::kName, &run_typed<ThreeWays>)};
 
 }  // namespace
 

@@ -1,7 +1,11 @@
 #include "core/experiments/timing.hpp"
 
+#include <fmt/format.h>
+
 #include <algorithm>
 #include <cmath>
+
+#include "core/model/text.hpp"
 
 namespace warpglass {
 
@@ -18,12 +22,18 @@ Timing summarise_times(std::vector<double> samples_ms) {
           .samples = static_cast<std::uint32_t>(samples_ms.size())};
 }
 
+std::string time_and_spread(const Timing& time) {
+  return fmt::format("{} ±{:.0f}%", duration_text(time.median_ms * 1e6),
+                     50 * (time.upper_quartile_ms - time.lower_quartile_ms) / time.median_ms);
+}
+
 bool are_level(const Timing& a, const Timing& b) {
   return a.lower_quartile_ms <= b.upper_quartile_ms && b.lower_quartile_ms <= a.upper_quartile_ms;
 }
 
-std::vector<Timing> time_interleaved(std::span<const TimedRun> runs, const SamplingPlan& plan) {
-  const auto sample = [&](std::uint32_t least_rounds, double budget_ms) {
+std::vector<Timing> time_interleaved(std::span<const TimedRun> runs, const SamplingPlan& plan,
+                                     const SampleObserver& observe) {
+  const auto sample = [&](std::uint32_t least_rounds, double budget_ms, bool kept) {
     std::vector<std::vector<double>> samples(runs.size());
     double spent_ms = 0;
     for (std::uint32_t round = 0; round < least_rounds || (round < plan.most_rounds && spent_ms < budget_ms);
@@ -31,13 +41,14 @@ std::vector<Timing> time_interleaved(std::span<const TimedRun> runs, const Sampl
       for (std::size_t turn = 0; turn < runs.size(); ++turn) {
         const std::size_t which = (round + turn) % runs.size();
         spent_ms += samples[which].emplace_back(runs[which]());
+        if (observe) observe(which, samples[which].back(), kept);
       }
     }
     return samples;
   };
-  sample(1, plan.warm_up_ms);
+  sample(1, plan.warm_up_ms, false);
   std::vector<Timing> timings;
-  std::ranges::transform(sample(plan.least_rounds, plan.budget_ms), std::back_inserter(timings),
+  std::ranges::transform(sample(plan.least_rounds, plan.budget_ms, true), std::back_inserter(timings),
                          summarise_times);
   return timings;
 }

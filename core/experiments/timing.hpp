@@ -3,6 +3,7 @@
 #include <cstdint>
 #include <functional>
 #include <span>
+#include <string>
 #include <vector>
 
 namespace warpglass {
@@ -19,6 +20,9 @@ struct Timing {
 /// Of at least one sample.
 Timing summarise_times(std::vector<double> samples_ms);
 
+/// "1.02 ms ±3%": the median, and half the interquartile range.
+std::string time_and_spread(const Timing& time);
+
 /// Whether the middle halves of the samples overlap, so that neither can be called the faster.
 bool are_level(const Timing& a, const Timing& b);
 
@@ -32,7 +36,11 @@ struct SamplingPlan {
   std::uint32_t most_rounds = 101;
 };
 
+/// Learns of each sample as it is taken, and whether it is kept or is part of the warm-up.
+using SampleObserver = std::function<void(std::size_t which, double ms, bool kept)>;
+
 /// Each round runs all, starting one further on, so that drift and order favour none.
-std::vector<Timing> time_interleaved(std::span<const TimedRun> runs, const SamplingPlan& plan = {});
+std::vector<Timing> time_interleaved(std::span<const TimedRun> runs, const SamplingPlan& plan = {},
+                                     const SampleObserver& observe = {});
 
 }  // namespace warpglass

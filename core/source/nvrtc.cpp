@@ -134,7 +134,11 @@ std::string Nvrtc::architecture_option(ComputeCapability target) const {
 
 CompiledCuda Nvrtc::compile(const ProgramSource& source, std::span<const std::string> kernels,
                             ComputeCapability target, std::span<const std::string> options) const {
-  return compile_linkable_if_needed(source, kernels, architecture_option(target), options);
+  std::string architecture = architecture_option(target);
+  // Hopper's own instructions need a target that no later GPU runs.
+  if (architecture.ends_with("sm_90") && source.main.text.find("wgmma.mma_async") != std::string::npos)
+    architecture += 'a';
+  return compile_linkable_if_needed(source, kernels, architecture, options);
 }
 
 CompiledCuda Nvrtc::compile_to_ptx(const ProgramSource& source, std::span<const std::string> kernels,

@@ -32,6 +32,7 @@ struct CudaApi {
   WARPGLASS_CUDA_FUNCTION(cuDeviceGetAttribute);
   WARPGLASS_CUDA_FUNCTION(cuDeviceGetCount);
   WARPGLASS_CUDA_FUNCTION(cuDeviceGetName);
+  WARPGLASS_CUDA_FUNCTION(cuDeviceGetPCIBusId);
   WARPGLASS_CUDA_FUNCTION(cuDevicePrimaryCtxRelease);
   WARPGLASS_CUDA_FUNCTION(cuDevicePrimaryCtxRetain);
   WARPGLASS_CUDA_FUNCTION(cuDeviceTotalMem);
@@ -47,9 +48,11 @@ struct CudaApi {
   WARPGLASS_CUDA_FUNCTION(cuLaunchKernel);
   WARPGLASS_CUDA_FUNCTION(cuMemAlloc);
   WARPGLASS_CUDA_FUNCTION(cuMemFree);
+  WARPGLASS_CUDA_FUNCTION(cuMemGetInfo);
   WARPGLASS_CUDA_FUNCTION(cuMemcpyDtoH);
   WARPGLASS_CUDA_FUNCTION(cuMemcpyHtoD);
   WARPGLASS_CUDA_FUNCTION(cuMemsetD8);
+  WARPGLASS_CUDA_FUNCTION(cuMemsetD8Async);
   WARPGLASS_CUDA_FUNCTION(cuModuleGetFunction);
   WARPGLASS_CUDA_FUNCTION(cuModuleGetGlobal);
   WARPGLASS_CUDA_FUNCTION(cuModuleLoadData);
@@ -60,5 +63,14 @@ struct CudaApi {
   decltype(&::cuEventElapsedTime) event_elapsed_time =
       library.function<decltype(::cuEventElapsedTime)>("cuEventElapsedTime");
 };
+
+template <typename Handle>
+using Owned = std::unique_ptr<std::remove_pointer_t<Handle>, CUresult (*)(Handle)>;
+
+inline Owned<CUevent> new_event(const CudaApi& cuda) {
+  CUevent event = nullptr;
+  cuda.check(cuda.cuEventCreate(&event, CU_EVENT_DEFAULT), "create a timer");
+  return {event, cuda.cuEventDestroy};
+}
 
 }  // namespace warpglass

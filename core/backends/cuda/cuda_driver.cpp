@@ -6,6 +6,7 @@
 
 #include "core/backends/common/printed_output.hpp"
 #include "core/backends/cuda/cuda_api.hpp"
+#include "core/backends/cuda/cuda_bench.hpp"
 #include "core/backends/cuda/cuda_devices.hpp"
 #include "core/backends/cuda/cuda_queue.hpp"
 #include "core/ptx/probes/probe_layout.hpp"
@@ -15,8 +16,7 @@
 namespace warpglass {
 namespace {
 
-template <typename Handle>
-using Owned = std::unique_ptr<std::remove_pointer_t<Handle>, CUresult (*)(Handle)>;
+
 
 class CudaBuffer final : public DeviceBuffer {
  public:
@@ -214,11 +214,7 @@ if (auto note = free_on_host(cuda_, arguments, control.device_runtime.host_frees
     return {module, cuda.cuModuleUnload};
   }
 
-  static Owned<CUevent> new_event(const CudaApi& cuda) {
-    CUevent event = nullptr;
-    cuda.check(cuda.cuEventCreate(&event, CU_EVENT_DEFAULT), "create a timer");
-    return {event, cuda.cuEventDestroy};
-  }
+  
 
   static Bytes bytes_of(const KernelArgument& argument) {
     if (const auto* value = std::get_if<std::span<const std::byte>>(&argument))
@@ -258,7 +254,7 @@ bool launches_kernels_;
   std::map<std::string, CUfunction> functions_;
 };
 
-class CudaDriver final : public Driver, private PtxLoader {
+class CudaDriver final : public Driver, public BenchSource, private PtxLoader {
  public:
   explicit CudaDriver(int ordinal)
       : spec_(describe_cuda_device(cuda_, ordinal)),
@@ -284,6 +280,10 @@ class CudaDriver final : public Driver, private PtxLoader {
   }
 
   std::unique_ptr<DeviceBuffer> allocate(std::uint64_t bytes, const std::string& name) override { return std::make_unique<CudaBuffer>(cuda_, name, bytes);
+  }
+
+  std::unique_ptr<DeviceBench> bench() override {
+    return open_cuda_bench(cuda_, *this, device_, [](const DeviceBuffer& buffer) { return dynamic_cast<const CudaBuffer&>(buffer).address(); });
   }
 
   PtxLoader* ptx_loader() override { return this; }

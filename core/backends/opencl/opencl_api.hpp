@@ -17,6 +17,14 @@ std::string opencl_error_name(cl_int status);
 /// `action` completes "OpenCL could not …".
 void check_opencl(cl_int status, std::string_view action);
 
+/// In nanoseconds by the device's clock.
+inline cl_ulong event_time(cl_event event, cl_profiling_info moment) {
+  cl_ulong nanoseconds = 0;
+  check_opencl(clGetEventProfilingInfo(event, moment, sizeof nanoseconds, &nanoseconds, nullptr),
+               "read its timer");
+  return nanoseconds;
+}
+
 /// Asks a clGet…Info function, bound to all but its last three arguments, for an answer of unknown
 /// length. Empty if the driver does not know the question.
 template <typename Element, typename Query>

@@ -4,6 +4,7 @@
 #include <map>
 
 #include "core/backends/common/printed_output.hpp"
+#include "core/backends/opencl/opencl_bench.hpp"
 #include "core/backends/opencl/opencl_devices.hpp"
 #include "core/backends/opencl/single_text.hpp"
 #include "core/model/text.hpp"
@@ -101,7 +102,7 @@ class OpenClProgram final : public DeviceProgram {
     // Some drivers write what was printed only now.
     clFinish(queue_);
     const cl_ulong nanoseconds =
-        time_of(event, CL_PROFILING_COMMAND_END) - time_of(event, CL_PROFILING_COMMAND_START);
+        event_time(event, CL_PROFILING_COMMAND_END) - event_time(event, CL_PROFILING_COMMAND_START);
     LaunchOutcome outcome{.kernel_ms = static_cast<double>(nanoseconds) / 1e6};
     printed.collect_into(outcome);
     return outcome;
@@ -134,18 +135,11 @@ class OpenClProgram final : public DeviceProgram {
     check_opencl(status, fmt::format("pass argument {}", position + 1));
   }
 
-  static cl_ulong time_of(cl_event event, cl_profiling_info moment) {
-    cl_ulong nanoseconds = 0;
-    check_opencl(clGetEventProfilingInfo(event, moment, sizeof nanoseconds, &nanoseconds, nullptr),
-                 "read its timer");
-    return nanoseconds;
-  }
-
   cl_command_queue queue_;
   std::map<std::string, OwnedCl<cl_kernel>> kernels_;
 };
 
-class OpenClDriver final : public Driver {
+class OpenClDriver final : public Driver, public BenchSource {
  public:
   explicit OpenClDriver(OpenClDevice device)
       : device_(std::move(device)),
@@ -185,6 +179,12 @@ class OpenClDriver final : public Driver {
 
   std::unique_ptr<DeviceBuffer> allocate(std::uint64_t bytes, const std::string& /*name*/) override {
     return std::make_unique<OpenClBuffer>(context_.get(), queue_.get(), bytes);
+  }
+
+  std::unique_ptr<DeviceBench> bench() override {
+    return open_opencl_bench(*this, device_.handle, queue_.get(), [](const DeviceBuffer& buffer) {
+      return dynamic_cast<const OpenClBuffer&>(buffer).handle();
+    });
   }
 
  private:

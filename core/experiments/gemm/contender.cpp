@@ -1,0 +1,58 @@
+#include "core/experiments/gemm/contender.hpp"
+
+#include <algorithm>
+
+#include "core/model/launch_check.hpp"
+#include "core/system/stopwatch.hpp"
+
+namespace warpglass {
+
+Contender::Contender(const Rung& rung, Driver& driver, DeviceBench* bench, Blas* blas)
+    : kind_(rung.kind), device_(&driver.device()), bench_(bench), blas_(blas) {
+  if (kind_ == RungKind::Library) return;
+  layout_ = layout_of(rung.source.main);
+  program_ = driver.compile(rung.source, std::array{std::string(kGemmKernel)});
+}
+
+LaunchConfig Contender::launch_for(GemmShape shape) const {
+  Dim3 grid{static_cast<std::uint32_t>(divide_rounding_up(shape.n, layout_.tile.x)),
+            static_cast<std::uint32_t>(divide_rounding_up(shape.m, layout_.tile.y))};
+  // Its blocks work in pairs.
+  if (kind_ == RungKind::Hopper) grid = {device_->sm_count / 2 * 2};
+  return {grid, layout_.block, layout_.shared_bytes};
+}
+
+std::vector<KernelArgument> Contender::arguments_for(const GemmOperands& operands) const {
+  const auto& [m, n, k] = operands.shape;
+  std::vector<KernelArgument> arguments{operands.a, operands.b, operands.c};
+  for (const std::uint32_t* side : {&m, &n, &k})
+    arguments.emplace_back(std::as_bytes(std::span<const std::uint32_t>(side, 1)));
+  if (kind_ != RungKind::Hopper) return arguments;
+  // As the head of hopper.cu asks. Rows that are no multiple of 16 bytes can have no map.
+  constexpr std::size_t kMapBytes = 128;
+  for (const BoxedMatrix& matrix :
+       {BoxedMatrix{operands.a, m, k, layout_.tile.y, 64}, BoxedMatrix{operands.b, k, n, 64, 64},
+        BoxedMatrix{operands.c, m, n, 16, 64}})
+    arguments.emplace_back(
+        StructArgument{.bytes = n % 8 == 0 && k % 8 == 0 ? bench_->tensor_map(matrix) : Bytes(kMapBytes)});
+  return arguments;
+}
+
+double Contender::try_run(const GemmOperands& operands) {
+  if (kind_ == RungKind::Library) return blas_->multiply(operands);
+  const LaunchConfig launch = launch_for(operands.shape);
+  if (const auto problem = check_launch(launch, *device_)) throw RungRefused("{}", problem->explanation);
+  const Stopwatch simulating;
+  const LaunchOutcome outcome = program_->launch(kGemmKernel, launch, arguments_for(operands), {});
+  const auto error = std::ranges::find(outcome.findings, Severity::Error, &Finding::severity);
+  if (error == outcome.findings.end()) return bench_ != nullptr ? outcome.kernel_ms : simulating.elapsed_ms();
+  if (error->kind == FindingKind::InvalidLaunch) throw RungRefused("{}", error->message);
+  throw RungFaulted("{}", error->message);
+}
+
+double Contender::time(const GemmOperands& operands) {
+  if (kind_ == RungKind::Library) return blas_->multiply(operands);
+  return bench_->time_launch(*program_, kGemmKernel, launch_for(operands.shape), arguments_for(operands));
+}
+
+}  // namespace warpglass

@@ -1,0 +1,32 @@
+#pragma once
+
+#include "core/experiments/experiments.hpp"
+#include "core/experiments/gemm/report.hpp"
+#include "core/model/json.hpp"
+
+namespace warpglass {
+
+struct GemmSettings {
+  GemmShape shape;
+  std::vector<std::string> kernels;  ///< Empty for all that the device can run, with its library.
+  std::optional<ProgramSource> own;  ///< The user's FP32 rung, which comes last.
+  /// A rung is skipped if smaller sizes suggest that a launch would take longer. The default suits the
+  /// device.
+  std::optional<double> longest_launch_ms;
+};
+
+/// Matrix products from the naive kernel to the vendor's library, each verified and then timed.
+struct GemmLadder {
+  static constexpr std::string_view kName = "gemm";
+  using Settings = GemmSettings;
+  using Update = GemmReport;  ///< All that is known so far, with every sample.
+
+  static void run(Driver& driver, const Settings& settings, const Publisher<Update>& publish);
+};
+
+void to_json(Json& json, const GemmSettings& value);
+void from_json(const Json& json, GemmSettings& value);
+void to_json(Json& json, const GemmReport& value);
+void from_json(const Json& json, GemmReport& value);
+
+}  // namespace warpglass

@@ -1,0 +1,40 @@
+#pragma once
+
+#include "core/backends/common/device_bench.hpp"
+
+namespace warpglass {
+
+/// Every rung's kernel is `gemm(a, b, c, m, n, k)`.
+inline constexpr const char* kGemmKernel = "gemm";
+
+enum class RungKind : std::uint8_t {
+  Tiled,   ///< A block for each tile of C.
+  Hopper,  ///< A block for each SM, and a tensor map of each matrix after the usual arguments.
+  Library
+};
+
+struct Rung {
+  std::string name;
+  Precision precision = Precision::Fp32;
+  RungKind kind = RungKind::Tiled;
+  ProgramSource source;
+  std::string obstacle;  ///< Why the device cannot run it, or empty.
+};
+
+/// The ladder of the device's API in order, each precision ending in its library. OpenCL's work-groups are
+/// shrunk to fit the device.
+std::vector<Rung> ladder_for(const DeviceSpec& device, bool is_cpu = false);
+
+/// The user's file as a rung. Throws unless it compiles to a kernel with a rung's parameters.
+Rung own_rung(Driver& driver, const ProgramSource& source);
+
+/// What a rung's `#define` lines say of its launch.
+struct RungLayout {
+  Dim3 block;  ///< THREADS_X and THREADS_Y, else 16 × 16.
+  Dim3 tile;   ///< TILE_N and TILE_M, else an element for each thread.
+  std::uint32_t shared_bytes = 0;
+};
+
+RungLayout layout_of(const SourceFile& file);
+
+}  // namespace warpglass
