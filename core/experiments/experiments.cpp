@@ -10,7 +10,7 @@ namespace {
 template <typename Experiment>
 void run_typed(Driver& driver, std::string_view settings, const Publisher<std::string>& publish) {
   Experiment::run(driver, decoded<typename Experiment::Settings>(settings),
-                  [&](const typename Experiment::Update& update) { publish(encoded(update)); });
+                  [&](const Experiment::Update& update) { publish(encoded(update)); });
 }
 
 constexpr std::array kExperiments{std::pair(GemmLadder::kName, &run_typed<GemmLadder>),

@@ -78,8 +78,8 @@ const Operand* callee_of(const Instruction& instruction) {
 std::size_t start_of_call(const Function& function, std::size_t call) {
   const std::vector<Instruction>& code = function.instructions;
   std::size_t start = call;
-  for (std::size_t i = call; i-- > 0 && code[i].scope == code[call].scope && code[i].scope != 0;) {
-    if (code[i].opcode == "st" && stated_space(code[i]) == Space::Param) start = i;
+  for (std::size_t i = call; i > 0 && code[i - 1].scope == code[call].scope && code[call].scope != 0; --i) {
+    if (code[i - 1].opcode == "st" && stated_space(code[i - 1]) == Space::Param) start = i - 1;
   }
   return start;
 }

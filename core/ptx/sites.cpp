@@ -120,7 +120,7 @@ std::vector<std::optional<Site>> sites_in(const Module& module, const Function& 
 IndexUse index_use_of(const Reach& reach) {
   IndexUse use;
   for (const Axis axis : kAxes) {
-    const auto reads = [&](std::string name) { return reach.names.contains(name + axis_name(axis)); };
+    const auto reads = [&](const std::string& name) { return reach.names.contains(name + axis_name(axis)); };
     const auto i = static_cast<std::size_t>(axis);
     use.thread[i] = reads("%tid.");
     use.block[i] = reads("%ctaid.");

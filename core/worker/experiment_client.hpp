@@ -6,19 +6,18 @@
 namespace warpglass {
 
 template <typename Experiment>
-RunExperiment experiment_request(std::string device_id, const typename Experiment::Settings& settings = {}) {
-  return {.device_id = std::move(device_id),
-          .name = std::string(Experiment::kName),
-          .settings = encoded(settings)};
+RunExperiment experiment_request(const std::string& device_id,
+                                 const typename Experiment::Settings& settings = {}) {
+  return {.device_id = device_id, .name = std::string(Experiment::kName), .settings = encoded(settings)};
 }
 
 /// `run_experiment_in_worker`, with the experiment's own types.
 template <typename Experiment>
-void run_experiment(const WorkerOptions& options, std::string device_id,
+void run_experiment(const WorkerOptions& options, const std::string& device_id,
                     const typename Experiment::Settings& settings,
                     const std::function<void(typename Experiment::Update)>& on_update) {
   run_experiment_in_worker(
-      options, experiment_request<Experiment>(std::move(device_id), settings),
+      options, experiment_request<Experiment>(device_id, settings),
       [&](const ExperimentUpdate& update) { on_update(decoded<typename Experiment::Update>(update.json)); });
 }
 

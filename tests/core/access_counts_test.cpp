@@ -83,6 +83,7 @@ TEST_CASE("a sample does not depend on the order in which its blocks end") {
   Dice dice(4);
   const SamplePlan plan({.grid = {200}}, {.budget = 300, .focus_block = Index3{77}}, 1);
   std::vector<BlockEvents> blocks;
+  blocks.reserve(plan.slots());
   for (std::uint64_t slot = 0; slot < plan.slots(); ++slot)
     blocks.push_back({.slot = slot, .events = std::vector<WarpEvent>(dice.between(0, 20), {.lanes = 1})});
   const auto sampled = [&] {

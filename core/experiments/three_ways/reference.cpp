@@ -12,14 +12,14 @@ Dwell reference_dwell(std::size_t x, std::size_t y, const Workload& work) {
   const float cy = std::fma(static_cast<float>(y), step, -1.0F);
   float zx = cx;
   float zy = cy;
-  Dwell dwell = 0;
+  std::uint32_t dwell = 0;
   for (; dwell < work.iteration_limit; ++dwell) {
     const float yy = zy * zy;
     if (std::fma(zx, zx, yy) > 4) break;
     zy = std::fma(zx + zx, zy, cy);
     zx = std::fma(zx, zx, cx - yy);
   }
-  return dwell;
+  return static_cast<Dwell>(dwell);
 }
 
 /// Turns a square of the exact image into what subdividing it into such tiles gives.
