@@ -81,7 +81,8 @@ TEST_CASE_FIXTURE(GpuAndSimulator, "probes on the GPU sample whole blocks, and t
   const Trace trace = run_file(gpu, probed_kernel("copies", {256}, {}, {8000}));
   const ThreadLog log = present(trace.thread_log);
   CHECK(log.has_times);
-  CHECK(log.clock_step_ns >= 1);
+  CHECK(log.clock_step_ns ==
+        present(gpu.run(thread_id_request(trace.device, {}), {}).thread_log).clock_step_ns);
   CHECK(build_timeline(log).row_count == trace.device.sm_count);
 }
 

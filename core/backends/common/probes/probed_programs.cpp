@@ -20,7 +20,7 @@ ProbedPrograms::ProbedPrograms(Driver& driver, bool has_clock)
   if (!has_clock) return;
   const std::array<std::string, 1> kernel{"clock_step"};
   const std::unique_ptr<DeviceBuffer> step = driver.allocate(sizeof clock_step_ns_, "step");
-  step->set_all_bits();
+
   driver.compile(ptx::probe_kernels_source(), kernel)
       ->launch(kernel.front(), {}, std::array{KernelArgument(step.get())}, {});
   step->read(0, std::as_writable_bytes(std::span(&clock_step_ns_, 1)));
@@ -37,8 +37,9 @@ const ptx::ProbePass& ProbedPrograms::choose(const KernelPtx& kernel, const Laun
     pass_ = std::make_unique<ptx::ProbePass>(kernel.text, kernel.main_file, kernel.symbol, key_.buffers);
   }
   const bool has_tree = ptx::launches_kernels(pass_->reach());
-if (std::string& runtime = runtime_ptx_.at(has_tree ? 1 : 0); runtime.empty()) runtime = loader_.relocatable_ptx(ptx::probe_runtime_source(has_tree));
-image(ptx::Probes::Full);
+  if (std::string& runtime = runtime_ptx_.at(has_tree ? 1 : 0); runtime.empty())
+    runtime = loader_.relocatable_ptx(ptx::probe_runtime_source(has_tree));
+  image(ptx::Probes::Full);
   image(ptx::Probes::Timeline);
   return *pass_;
 }
@@ -52,23 +53,27 @@ const std::shared_future<std::string>& ProbedPrograms::image(ptx::Probes probes)
       const auto as_plain = static_cast<std::uint32_t>(
           std::max<std::uint64_t>(8 * divide_rounding_up(key_.kernel.registers, 8), 32));
       const bool has_tree = ptx::launches_kernels(pass_->reach());
-// A child's block may be of any size.
-const std::uint32_t allowed = has_tree ? registers_allowed({1024}) : key_.most_registers;
-// The kernel's own count does not tell what linked code needs.
-const bool is_whole = !has_tree && !ptx::uses_heap(pass_->reach()) && !pass_->reach().is_recursive;
-return loader_.assemble(pass_->rewrite(probes, runtime_ptx_.at(has_tree ? 1 : 0)), probes == ptx::Probes::Timeline && is_whole ? std::min(as_plain, 255U) : allowed);
+      // A child's block may be of any size.
+      const std::uint32_t allowed = has_tree ? registers_allowed({1024}) : key_.most_registers;
+      // The kernel's own count does not tell what linked code needs.
+      const bool is_whole = !has_tree && !ptx::uses_heap(pass_->reach()) && !pass_->reach().is_recursive;
+      return loader_.assemble(
+          pass_->rewrite(probes, runtime_ptx_.at(has_tree ? 1 : 0)),
+          probes == ptx::Probes::Timeline && is_whole ? std::min(as_plain, 255U) : allowed);
     });
   }
   return image;
 }
 
-void ProbedPrograms::free_heap(const DeviceBuffer& entries, std::uint32_t count, const LaunchControl& control) {
+void ProbedPrograms::free_heap(const DeviceBuffer& entries, std::uint32_t count,
+                               const LaunchControl& control) {
   // The simulator, which has no clock, starts each launch with an empty heap.
   if (!has_clock_) return;
   constexpr std::uint32_t kThreads = 256;
   const std::array<std::string, 1> kernel{"free_heap"};
   if (!heap_cleaner_) heap_cleaner_ = driver_.compile(ptx::probe_kernels_source(), kernel);
-  heap_cleaner_->launch(kernel.front(), {{count / kThreads}, {kThreads}}, std::array{KernelArgument(&entries)}, control);
+  heap_cleaner_->launch(kernel.front(), {{count / kThreads}, {kThreads}},
+                        std::array{KernelArgument(&entries)}, control);
 }
 
 std::unique_ptr<DeviceProgram> ProbedPrograms::load(ptx::Probes probes) {
