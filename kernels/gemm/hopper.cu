@@ -103,11 +103,6 @@ __device__ void arrive_in(int block, Barrier& barrier) {
       : "memory");
 }
 
-__device__ void sync_pair() {
-  asm volatile("barrier.cluster.arrive.relaxed; barrier.cluster.wait;" ::
-                   : "memory");
-}
-
 // Lets TMA and wgmma see what this thread wrote to shared memory.
 __device__ void fence_writes() {
   asm volatile("fence.proxy.async.shared::cta;" ::: "memory");
@@ -220,7 +215,8 @@ extern "C" __global__ void __cluster_dims__(2, 1, 1)
     init(s.empty[threadIdx.x], 4);  // Two warpgroups in each of two blocks.
     asm volatile("fence.mbarrier_init.release.cluster;" ::: "memory");
   }
-  sync_pair();
+  asm volatile("barrier.cluster.arrive.relaxed; barrier.cluster.wait;" ::
+                   : "memory");
 
   Ring ring;
   if (group == 0) {
@@ -335,5 +331,5 @@ extern "C" __global__ void __cluster_dims__(2, 1, 1)
     asm volatile("cp.async.bulk.wait_group.read 0;" ::: "memory");
   }
   // Neither block may leave while the other can still reach its barriers.
-  sync_pair();
+  asm volatile("barrier.cluster.arrive; barrier.cluster.wait;" ::: "memory");
 }

@@ -3,8 +3,8 @@
 // shared memory, so one barrier is enough. Likewise each thread reads its
 // next values from shared memory while it multiplies the current ones. With
 // the waits hidden, fewer warps are needed, and each can have a larger tile.
-#define TILE_M 128
-#define TILE_N 256
+#define TILE_M 256
+#define TILE_N 128
 #define TILE_K 8
 #define THREADS_X 16
 #define THREADS_Y 16

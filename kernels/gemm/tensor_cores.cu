@@ -6,13 +6,13 @@
 #include <cuda_bf16.h>
 
 #define TILE_M 128
-#define TILE_N 128
+#define TILE_N 256
 #define TILE_K 32
 #define THREADS_X 32
-#define THREADS_Y 4
-#define SHARED_BYTES 75776
+#define THREADS_Y 8
+#define SHARED_BYTES 81408
 #define THREADS (THREADS_X * THREADS_Y)
-#define STAGES 4
+#define STAGES 3
 #define WARP_M 64
 #define WARP_N 64
 
