@@ -1,6 +1,6 @@
 // Warp tiles: each warp takes a compact 32 by 64 part of the block's tile,
 // and its lanes interleave in squares of 4 by 4. Neighbouring lanes now read
-// neighbouring float4s of shared memory, which ends the bank conflicts.
+// neighbouring float4s of shared memory, so reads have no bank conflicts.
 #define TILE_M 128
 #define TILE_N 128
 #define TILE_K 16
