@@ -58,6 +58,10 @@ void print_ladder(const GemmReport& report) {
   if (timed)
     fmt::print(
         "Times are medians by the device's events after a cache flush, ± half the interquartile range.\n");
+  if (std::ranges::any_of(report.results, [](const RungResult& result) {
+        return result.on_host && !result.samples_ms.empty();
+      }))
+    fmt::print("openblas ran on the host's CPU, and is timed by its clock with no flush and no copies.\n");
   if (!throttling.empty())
     fmt::print("The GPU was throttled while timing {}.\n", fmt::join(throttling, " and "));
   for (const std::string& note : report.notes) fmt::print("{}\n", note);

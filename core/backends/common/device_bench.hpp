@@ -21,7 +21,7 @@ struct GemmShape {
 struct GemmOperands {
   const DeviceBuffer* a = nullptr;
   const DeviceBuffer* b = nullptr;
-  const DeviceBuffer* c = nullptr;
+  DeviceBuffer* c = nullptr;
   GemmShape shape;
   Precision precision = Precision::Fp32;
 };
@@ -34,7 +34,7 @@ class Blas {
   Blas(const Blas&) = delete;
   Blas& operator=(const Blas&) = delete;
 
-  /// Sets C to A B, and returns the milliseconds as `DeviceBench::time_launch` counts them.
+  /// Sets C to A B, and returns the milliseconds. A device's library counts them as its `DeviceBench` does.
   virtual double multiply(const GemmOperands& operands) = 0;
 };
 

@@ -9,7 +9,7 @@ namespace warpglass {
 
 Contender::Contender(const Rung& rung, Driver& driver, DeviceBench* bench, Blas* blas)
     : kind_(rung.kind), device_(&driver.device()), bench_(bench), blas_(blas) {
-  if (kind_ == RungKind::Library) return;
+  if (is_library(kind_)) return;
   layout_ = layout_of(rung.source.main);
   program_ = driver.compile(rung.source, std::array{std::string(kGemmKernel)});
 }
@@ -39,7 +39,11 @@ std::vector<KernelArgument> Contender::arguments_for(const GemmOperands& operand
 }
 
 double Contender::try_run(const GemmOperands& operands) {
-  if (kind_ == RungKind::Library) return blas_->multiply(operands);
+  try {
+    if (is_library(kind_)) return blas_->multiply(operands);
+  } catch (const Error& problem) {
+    throw RungRefused("{}", problem.what());
+  }
   const LaunchConfig launch = launch_for(operands.shape);
   if (const auto problem = check_launch(launch, *device_)) throw RungRefused("{}", problem->explanation);
   const Stopwatch simulating;
@@ -51,7 +55,7 @@ double Contender::try_run(const GemmOperands& operands) {
 }
 
 double Contender::time(const GemmOperands& operands) {
-  if (kind_ == RungKind::Library) return blas_->multiply(operands);
+  if (is_library(kind_)) return blas_->multiply(operands);
   return bench_->time_launch(*program_, kGemmKernel, launch_for(operands.shape), arguments_for(operands));
 }
 

@@ -5,6 +5,7 @@
 #include <map>
 
 #include "core/experiments/gemm/contender.hpp"
+#include "core/experiments/gemm/host_blas.hpp"
 #include "core/experiments/gemm/matrices.hpp"
 #include "core/model/text.hpp"
 #include "core/system/stopwatch.hpp"
@@ -15,7 +16,7 @@ namespace {
 /// Half of the shortest display watchdog in common use. A CPU has none, and only its user waits.
 constexpr double kLongestGpuLaunchMs = 1000;
 constexpr double kLongestCpuLaunchMs = 4000;
-constexpr SamplingPlan kLadderPlan{.warm_up_ms = 200, .budget_ms = 3000};
+
 constexpr double kUpdateIntervalMs = 50;
 
 std::vector<Rung> named_rungs(std::vector<Rung> ladder, std::span<const std::string> names,
@@ -37,15 +38,16 @@ class LadderRun {
   LadderRun(Driver& driver, const GemmSettings& settings, const Publisher<GemmReport>& publish)
       : driver_(driver),
         publish_(publish),
+        plan_{.warm_up_ms = 200, .budget_ms = 3000, .most_rounds = settings.most_rounds},
+        longest_ms_(settings.longest_launch_ms),
         report_{.provenance = is_simulator(driver.device()) ? Provenance::Simulated : Provenance::Measured,
                 .device_name = driver.device().name,
                 .driver = driver.device().driver,
                 .shape = settings.shape} {
     if (auto* source = dynamic_cast<BenchSource*>(&driver)) bench_ = source->bench();
-    const bool is_cpu = !bench_ || bench_->is_cpu();
-    longest_ms_ = settings.longest_launch_ms.value_or(is_cpu ? kLongestCpuLaunchMs : kLongestGpuLaunchMs);
+
     std::vector<Rung> rungs =
-        named_rungs(ladder_for(driver.device(), is_cpu), settings.kernels, driver.device().id);
+        named_rungs(ladder_for(driver.device(), is_cpu()), settings.kernels, driver.device().id);
     if (settings.own) rungs.push_back(own_rung(driver, *settings.own));
     require_room(settings.shape, std::ranges::min(rungs, {}, &Rung::precision).precision, driver.device(),
                  bench_.get());
@@ -55,9 +57,10 @@ class LadderRun {
 
   void run() {
     publish_(report_);
-    for (const Precision precision : {Precision::Fp32, Precision::Bf16}) {
-      if (!faulted_) measure(precision);
-    }
+    measure(Precision::Fp32, false);
+    measure(Precision::Bf16, false);
+    // Apart from the rest, since its threads and copies would disturb their times.
+    measure(Precision::Fp32, true);
     for (RungResult& result : report_.results) {
       if (result.state == RungState::Waiting)
         settle(result, RungState::Skipped, "Another kernel's fault stopped the device.");
@@ -74,14 +77,15 @@ class LadderRun {
     result.reason = std::move(reason);
   }
 
+  bool is_cpu() const { return !bench_ || bench_->is_cpu(); }
+
   /// What the device cannot run is a result only if it was asked for by name.
   void enter(Rung rung, bool named) {
-    if (rung.kind == RungKind::Library && rung.obstacle.empty() && !blas_) {
-      try {
-        blas_ = bench_->open_blas();
-      } catch (const Error& problem) {
-        rung.obstacle = problem.what();
-      }
+    try {
+      if (rung.kind == RungKind::Library && rung.obstacle.empty() && !blas_) blas_ = bench_->open_blas();
+      if (rung.kind == RungKind::HostLibrary) host_blas_ = open_host_blas();
+    } catch (const Error& problem) {
+      rung.obstacle = problem.what();
     }
     if (!rung.obstacle.empty() && !named) {
       if (std::ranges::count(report_.notes, rung.obstacle) == 0) report_.notes.push_back(rung.obstacle);
@@ -90,21 +94,35 @@ class LadderRun {
     report_.results.push_back({.kernel = rung.name,
                                .precision = rung.precision,
                                .is_reference = rung.kind == RungKind::Library,
+                               .on_host = rung.kind == RungKind::HostLibrary,
                                .state = rung.obstacle.empty() ? RungState::Waiting : RungState::Skipped,
                                .reason = rung.obstacle});
     rungs_.push_back(std::move(rung));
   }
 
-  void measure(Precision precision) {
+  void measure(Precision precision, bool on_host) {
+    if (faulted_) return;
     Field field;
     for (std::size_t i = 0; i < rungs_.size(); ++i) {
-      if (rungs_[i].precision != precision || !rungs_[i].obstacle.empty()) continue;
-      field.try_emplace(i, rungs_[i], driver_, bench_.get(), blas_.get());
+      const RungResult& result = report_.results[i];
+      if (result.precision != precision || result.on_host != on_host || result.state != RungState::Waiting)
+        continue;
+      try {
+        field.try_emplace(i, rungs_[i], driver_, bench_.get(), on_host ? host_blas_.get() : blas_.get());
+      } catch (const Error& problem) {
+        // One rung that this driver's compiler rejects should not cost the others their run.
+        if (rungs_[i].source.is_users) throw;
+        settle(report_.results[i], RungState::Skipped, problem.what());
+      }
       publish_(report_);
     }
     if (field.empty()) return;
     DeviceMatrices matrices(driver_, report_.shape, precision);
-    sift(field, [&](Contender& contender, RungResult&) { refuse_if_slow(contender, matrices.operands()); });
+    const double limit_ms =
+        longest_ms_.value_or(on_host || is_cpu() ? kLongestCpuLaunchMs : kLongestGpuLaunchMs);
+    sift(field, [&](Contender& contender, RungResult&) {
+      refuse_if_slow(contender, matrices.operands(), limit_ms);
+    });
     // The fractions come last and stay for the timing, since simpler numbers draw less power and so run
     // faster.
     for (const InputKind kind : {InputKind::WholeNumbers, InputKind::Fractions}) {
@@ -134,7 +152,7 @@ class LadderRun {
 
   /// Doubles the sides up to the full size. Time grows about as the work does, so each step foretells the
   /// next.
-  void refuse_if_slow(Contender& contender, const GemmOperands& full) const {
+  void refuse_if_slow(Contender& contender, const GemmOperands& full, double limit_ms) const {
     const auto capped = [&](std::uint32_t side) {
       return GemmShape{std::min(full.shape.m, side), std::min(full.shape.n, side),
                        std::min(full.shape.k, side)};
@@ -145,13 +163,13 @@ class LadderRun {
       const double growth = multiply_adds(capped(2 * side)) / multiply_adds(part.shape);
       double ms = contender.try_run(part);
       // A first run can include loading the kernel.
-      if (ms * growth > longest_ms_) ms = std::min(ms, contender.try_run(part));
+      if (ms * growth > limit_ms) ms = std::min(ms, contender.try_run(part));
       publish_(report_);
-      if (ms * growth <= longest_ms_) continue;
+      if (ms * growth <= limit_ms) continue;
       throw RungRefused("Too slow: going by {} × {} × {}, {} would take about {}, and the limit is {}.",
                         part.shape.m, part.shape.n, part.shape.k, bench_ ? "a launch" : "simulating it",
                         duration_text(ms * 1e6 * multiply_adds(full.shape) / multiply_adds(part.shape)),
-                        duration_text(longest_ms_ * 1e6));
+                        duration_text(limit_ms * 1e6));
     }
   }
 
@@ -181,14 +199,14 @@ class LadderRun {
     }
     const auto note_throttling = [&] {
       const auto reasons = bench_->throttling();
-      if (!reasons) return;
+      if (!reasons || results.front()->on_host) return;
       for (RungResult* result : results) {
         if (!result->throttling) result->throttling.emplace();
         result->throttling->insert(reasons->begin(), reasons->end());
       }
     };
     Stopwatch since_update;
-    time_interleaved(runs, kLadderPlan, [&](std::size_t which, double ms, bool kept) {
+    time_interleaved(runs, plan_, [&](std::size_t which, double ms, bool kept) {
       if (kept) results[which]->samples_ms.push_back(ms);
       if (since_update.elapsed_ms() < kUpdateIntervalMs) return;
       if (kept) note_throttling();
@@ -200,11 +218,13 @@ class LadderRun {
 
   Driver& driver_;
   const Publisher<GemmReport>& publish_;
+  SamplingPlan plan_;
+  std::optional<double> longest_ms_;
   GemmReport report_;
   std::vector<Rung> rungs_;  ///< One for each of the report's results.
   std::unique_ptr<DeviceBench> bench_;
   std::unique_ptr<Blas> blas_;
-  double longest_ms_ = 0;
+  std::unique_ptr<Blas> host_blas_;
   bool faulted_ = false;  ///< A real device runs nothing more after a fault.
 };
 

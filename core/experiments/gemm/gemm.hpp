@@ -13,6 +13,7 @@ struct GemmSettings {
   /// A rung is skipped if smaller sizes suggest that a launch would take longer. The default suits the
   /// device.
   std::optional<double> longest_launch_ms;
+  std::uint32_t most_rounds = SamplingPlan().most_rounds;
 };
 
 /// Matrix products from the naive kernel to the vendor's library, each verified and then timed.

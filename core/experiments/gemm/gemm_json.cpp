@@ -23,6 +23,7 @@ Json rung_json(const GemmReport& report, const RungResult& result) {
   Json json{{"kernel", result.kernel},
             {"precision", precision_name(result.precision)},
             {"reference", result.is_reference},
+            {"on_host", result.on_host},
             {"state", kRungStateNames.at(static_cast<std::size_t>(result.state))},
             {"verified", result.state == RungState::Verified},
             {"median_ms", time ? Json(time->median_ms) : Json()},
@@ -44,6 +45,7 @@ RungResult rung_from(const Json& json) {
                                      ? Precision::Bf16
                                      : Precision::Fp32,
                     .is_reference = json.at("reference"),
+                    .on_host = json.at("on_host"),
                     .reason = json.value("reason", ""),
                     .error_map = json.value("error_map", ErrorMap())};
   for (std::size_t i = 0; i < kRungStateNames.size(); ++i) {
@@ -60,12 +62,13 @@ RungResult rung_from(const Json& json) {
 void to_json(Json& json, const GemmSettings& value) {
   json = {{"size", shape_json(value.shape)},
           {"kernels", value.kernels},
+          {"most_rounds", value.most_rounds},
           {"own", value_or_null(value.own)},
           {"longest_launch_ms", value_or_null(value.longest_launch_ms)}};
 }
 
 void from_json(const Json& json, GemmSettings& value) {
-  value = {.shape = shape_from(json.at("size"))};
+  value = {.shape = shape_from(json.at("size")), .most_rounds = json.at("most_rounds")};
   json.at("kernels").get_to(value.kernels);
   if (!json.at("own").is_null()) json.at("own").get_to(value.own.emplace());
   if (!json.at("longest_launch_ms").is_null())

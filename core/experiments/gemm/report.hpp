@@ -29,6 +29,7 @@ struct RungResult {
   std::string kernel;
   Precision precision = Precision::Fp32;
   bool is_reference = false;
+  bool on_host = false;  ///< Runs on the host's CPU whatever the device, and is timed by its clock.
   RungState state = RungState::Waiting;
   std::string reason;  ///< Why it failed or was skipped.
   ErrorMap error_map;

@@ -97,7 +97,9 @@ bool are_rung_parameters(std::span<const Parameter> parameters) {
 }  // namespace
 
 std::vector<Rung> ladder_for(const DeviceSpec& device, bool is_cpu) {
-  return device.api == Api::Cuda ? cuda_ladder(device) : opencl_ladder(device, is_cpu);
+  std::vector<Rung> rungs = device.api == Api::Cuda ? cuda_ladder(device) : opencl_ladder(device, is_cpu);
+  if (!is_simulator(device)) rungs.push_back({.name = "openblas", .kind = RungKind::HostLibrary});
+  return rungs;
 }
 
 Rung own_rung(Driver& driver, const ProgramSource& source) {

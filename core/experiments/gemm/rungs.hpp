@@ -10,7 +10,8 @@ inline constexpr const char* kGemmKernel = "gemm";
 enum class RungKind : std::uint8_t {
   Tiled,   ///< A block for each tile of C.
   Hopper,  ///< A block for each SM, and a tensor map of each matrix after the usual arguments.
-  Library
+  Library,
+  HostLibrary
 };
 
 struct Rung {
@@ -21,8 +22,12 @@ struct Rung {
   std::string obstacle;  ///< Why the device cannot run it, or empty.
 };
 
-/// The ladder of the device's API in order, each precision ending in its library. OpenCL's work-groups are
-/// shrunk to fit the device.
+inline bool is_library(RungKind kind) {
+  return kind == RungKind::Library || kind == RungKind::HostLibrary;
+}
+
+/// The ladder of the device's API in order, each precision ending in its library, and then the host's.
+/// OpenCL's work-groups are shrunk to fit the device.
 std::vector<Rung> ladder_for(const DeviceSpec& device, bool is_cpu = false);
 
 /// The user's file as a rung. Throws unless it compiles to a kernel with a rung's parameters.

@@ -1,0 +1,52 @@
+#include "core/experiments/gemm/host_blas.hpp"
+
+#include "core/system/shared_library.hpp"
+#include "core/system/stopwatch.hpp"
+
+namespace warpglass {
+namespace {
+
+// From cblas.h.
+using CblasSgemm = void(int order, int a_transpose, int b_transpose, int m, int n, int k, float alpha,
+                        const float* a, int lda, const float* b, int ldb, float beta, float* c, int ldc);
+constexpr int kCblasRowMajor = 101;
+constexpr int kCblasNoTrans = 111;
+
+class OpenBlas final : public Blas {
+ public:
+  double multiply(const GemmOperands& operands) override {
+    const GemmShape shape = operands.shape;
+    const auto a = read_items<float>(*operands.a, std::uint64_t{shape.m} * shape.k);
+    const auto b = read_items<float>(*operands.b, std::uint64_t{shape.k} * shape.n);
+    auto c = read_items<float>(*operands.c, std::uint64_t{shape.m} * shape.n);
+    const auto m = static_cast<int>(shape.m);
+    const auto n = static_cast<int>(shape.n);
+    const auto k = static_cast<int>(shape.k);
+    const Stopwatch multiplying;
+    sgemm_(kCblasRowMajor, kCblasNoTrans, kCblasNoTrans, m, n, k, 1, a.data(), k, b.data(), n, 0, c.data(),
+           n);
+    const double ms = multiplying.elapsed_ms();
+    operands.c->write(std::as_bytes(std::span(c)));
+    return ms;
+  }
+
+ private:
+  static SharedLibrary load() {
+    if (auto library = SharedLibrary::open_first(std::array{"libopenblas.so.0"})) return *library;
+    throw Error(
+        "OpenBLAS was not found. Install conda-forge's libopenblas or Debian's libopenblas0, and put the "
+        "folder that holds "
+        "libopenblas.so.0 in LD_LIBRARY_PATH.");
+  }
+
+  SharedLibrary library_ = load();
+  CblasSgemm* sgemm_ = library_.function<CblasSgemm>("cblas_sgemm");
+};
+
+}  // namespace
+
+std::unique_ptr<Blas> open_host_blas() {
+  return std::make_unique<OpenBlas>();
+}
+
+}  // namespace warpglass
