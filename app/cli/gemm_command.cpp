@@ -54,7 +54,10 @@ void print_ladder(const GemmReport& report) {
       throttling.insert(
           fmt::format("{} ({})", precision_name(result.precision), fmt::join(*result.throttling, ", ")));
   }
-  fmt::print("\n{}\n", report.checked);
+  fmt::print("\n");
+  if (std::ranges::any_of(report.results,
+                          [](const RungResult& result) { return result.state != RungState::Skipped; }))
+    fmt::print("{}\n", report.checked);
   if (timed)
     fmt::print(
         "Times are medians by the device's events after a cache flush, ± half the interquartile range.\n");

@@ -9,7 +9,7 @@ namespace warpglass {
 
 Contender::Contender(const Rung& rung, Driver& driver, DeviceBench* bench, Blas* blas)
     : kind_(rung.kind), device_(&driver.device()), bench_(bench), blas_(blas) {
-  if (is_library(kind_)) return;
+  if (calls_library()) return;
   layout_ = layout_of(rung.source.main);
   program_ = driver.compile(rung.source, std::array{std::string(kGemmKernel)});
 }
@@ -40,7 +40,7 @@ std::vector<KernelArgument> Contender::arguments_for(const GemmOperands& operand
 
 double Contender::try_run(const GemmOperands& operands) {
   try {
-    if (is_library(kind_)) return blas_->multiply(operands);
+    if (calls_library()) return blas_->multiply(operands);
   } catch (const Error& problem) {
     throw RungRefused("{}", problem.what());
   }
@@ -55,7 +55,7 @@ double Contender::try_run(const GemmOperands& operands) {
 }
 
 double Contender::time(const GemmOperands& operands) {
-  if (is_library(kind_)) return blas_->multiply(operands);
+  if (calls_library()) return blas_->multiply(operands);
   return bench_->time_launch(*program_, kGemmKernel, launch_for(operands.shape), arguments_for(operands));
 }
 

@@ -21,6 +21,8 @@ class Contender {
   /// `bench` is null for the simulator, and `blas` is used only by a library's rung.
   Contender(const Rung& rung, Driver& driver, DeviceBench* bench, Blas* blas);
 
+  bool calls_library() const { return is_library(kind_); }
+
   /// Runs once, and returns roughly how many milliseconds that kept the device busy.
   double try_run(const GemmOperands& operands);
   /// The milliseconds of one more run, fit to report.

@@ -162,8 +162,9 @@ class LadderRun {
       part.shape = capped(side);
       const double growth = multiply_adds(capped(2 * side)) / multiply_adds(part.shape);
       double ms = contender.try_run(part);
-      // A first run can include loading the kernel.
-      if (ms * growth > limit_ms) ms = std::min(ms, contender.try_run(part));
+      // A first run can include loading the kernel, or a library compiling one.
+      if (ms * growth > limit_ms && (ms < limit_ms || contender.calls_library()))
+        ms = std::min(ms, contender.try_run(part));
       publish_(report_);
       if (ms * growth <= limit_ms) continue;
       throw RungRefused("Too slow: going by {} × {} × {}, {} would take about {}, and the limit is {}.",
