@@ -26,6 +26,18 @@ std::string advice_on_waiting(std::string_view log) {
   return "";
 }
 
+std::string advice_on_streams(std::string_view log) {
+  for (const std::string_view line : split(log, '\n')) {
+    const std::size_t end = line.find("): error: identifier \"cudaStreamCreate\"");
+    if (end == std::string_view::npos) continue;
+    return fmt::format(
+        "{}): error: cudaStreamCreate() is only for the host. In a kernel, call "
+        "cudaStreamCreateWithFlags(&stream, cudaStreamNonBlocking)",
+        line.substr(0, end));
+  }
+  return "";
+}
+
 std::string with_local_pointers_explained(std::string_view log) {
   std::vector<std::string> lines;
   for (std::string_view line : split(log, '\n')) {

@@ -9,6 +9,9 @@ namespace warpglass {
 /// place. Otherwise nothing.
 std::string advice_on_waiting(std::string_view log);
 
+/// The same for a kernel that makes a stream as the host does.
+std::string advice_on_streams(std::string_view log);
+
 /// The log with each complaint about a local pointer given to a child put in plain words, in the usual form.
 std::string with_local_pointers_explained(std::string_view log);
 

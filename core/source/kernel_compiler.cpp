@@ -59,6 +59,15 @@ std::string with_likely_cause(std::string log, const ScannedSource& scanned, con
   };
   if (kernel != nullptr && count("{") > count("}"))
     lead_with(kernel->body.front().line, "a } is missing, so this kernel never ends");
+  if (kernel != nullptr &&
+      log.find(fmt::format(
+          "__nv_name_map(2): error: cannot determine which instance of overloaded function \"{}\"",
+          qualified_name(*kernel))) != std::string::npos) {
+    return fmt::format(
+        "{0} did not compile:\n{0}({1}): error: another function, of CUDA's or of this file, is also named "
+        "{2}. Give the kernel a name of its own",
+        file, kernel->tokens.front().line, qualified_name(*kernel));
+  }
   constexpr std::array kLibraries{std::pair{"curand", "curand"}, std::pair{"thrust/", "\"thrust\""},
                                   std::pair{"cub/cub.cuh", "cub::"},
                                   std::pair{"helper_math.h", "no operator"}, std::pair{"torch/", "torch::"}};
@@ -69,8 +78,9 @@ std::string with_likely_cause(std::string log, const ScannedSource& scanned, con
                 fmt::format("the kernel seems to need {}, which Warpglass does not have", include.name));
     }
   }
-  if (const std::string advice = advice_on_waiting(log); !advice.empty())
-    log.insert(std::min(log.find('\n'), log.size()), "\n" + advice);
+  for (const std::string& advice : {advice_on_streams(log), advice_on_waiting(log)}) {
+    if (!advice.empty()) log.insert(std::min(log.find('\n'), log.size()), "\n" + advice);
+  }
   return with_local_pointers_explained(log);
 }
 
@@ -156,7 +166,7 @@ void KernelCompiler::analyse(const ProgramSource& source, const std::string& ker
   for (const Declaration* each : kernels) info_.kernels.push_back(launchable_name(scanned, *each));
   refuse_strays(scanned);
   const Api language = language_of(source);
-  const Declaration* chosen = find_kernel(kernels, kernel);
+  const Declaration* chosen = kernel.empty() ? default_kernel(scanned) : find_kernel(kernels, kernel);
   if (chosen == nullptr && (kernel.empty() || !may_come_from_macro(scanned))) {
     if (kernels.empty())
       throw Error("{} defines no kernel: no function is marked {}.", source.main.name,

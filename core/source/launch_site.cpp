@@ -16,6 +16,7 @@ struct LaunchSite {
   std::vector<Tokens> template_arguments;
   std::vector<Tokens> configuration;
   std::vector<Tokens> arguments;
+  const Declaration* launcher = nullptr;  ///< Null for the host.
 };
 
 bool three_of(Tokens tokens, std::size_t at, std::string_view symbol) {
@@ -41,14 +42,43 @@ std::optional<LaunchSite> site_at(Tokens code, std::size_t name) {
   return site;
 }
 
-std::optional<LaunchSite> first_launch(const ScannedSource& scanned, const Declaration& kernel) {
+/// The kernel or device function whose body holds `token`, if any does.
+const Declaration* device_code_around(const ScannedSource& scanned, const Token& token) {
+  for (const auto& [name, declaration] : scanned.by_name()) {
+    const Tokens body = declaration->body;
+    if (std::less{}(&token, body.data()) || !std::less{}(&token, body.data() + body.size())) continue;
+    if (scanned.is_kernel(*declaration) || scanned.is_marked(*declaration, "__device__")) return declaration;
+  }
+  return nullptr;
+}
+
+/// In the order written, up to the first that the host makes.
+std::vector<LaunchSite> launches_of(const ScannedSource& scanned, const Declaration& kernel) {
+  std::vector<LaunchSite> sites;
   for (const ScannedFile& file : scanned.files()) {
     for (std::size_t at = 0; at < file.code.size(); ++at) {
       if (file.code[at] != kernel.names.front()) continue;
-      if (auto site = site_at(file.code, at)) return site;
+      std::optional<LaunchSite> site = site_at(file.code, at);
+      if (!site) continue;
+      site->launcher = device_code_around(scanned, file.code[at]);
+      sites.push_back(std::move(*site));
+      if (sites.back().launcher == nullptr) return sites;
     }
   }
-  return {};
+  return sites;
+}
+
+/// The host's first, since a recursive kernel's own launch comes earlier in the file.
+std::optional<LaunchSite> first_launch(const ScannedSource& scanned, const Declaration& kernel) {
+  const std::vector<LaunchSite> sites = launches_of(scanned, kernel);
+  if (sites.empty()) return {};
+  return sites.back().launcher == nullptr ? sites.back() : sites.front();
+}
+
+bool is_only_a_child(const ScannedSource& scanned, const Declaration& kernel) {
+  const std::vector<LaunchSite> sites = launches_of(scanned, kernel);
+  return !sites.empty() && sites.back().launcher != nullptr &&
+         std::ranges::any_of(sites, [&](const LaunchSite& site) { return site.launcher != &kernel; });
 }
 
 std::optional<std::string> constant_text(const ScannedSource& scanned, const LaunchSite& site,
@@ -122,6 +152,13 @@ int axes_used(Tokens body) {
 }
 
 }  // namespace
+
+const Declaration* default_kernel(const ScannedSource& scanned) {
+  const std::vector<const Declaration*> kernels = scanned.kernels();
+  const auto root = std::ranges::find_if(
+      kernels, [&](const Declaration* kernel) { return !is_only_a_child(scanned, *kernel); });
+  return root != kernels.end() ? *root : find_kernel(kernels, "");
+}
 
 std::string launchable_name(const ScannedSource& scanned, const Declaration& kernel) {
   if (!kernel.is_template) return qualified_name(kernel);

@@ -5,6 +5,9 @@
 
 namespace warpglass {
 
+/// The file's first kernel, passing over those that only other device code launches. Null if it has none.
+const Declaration* default_kernel(const ScannedSource& scanned);
+
 /// The kernel's name as it can be launched. A template gets the arguments of the file's own launch, or
 /// else its defaults, float for each other type and 16 for each other number.
 std::string launchable_name(const ScannedSource& scanned, const Declaration& kernel);

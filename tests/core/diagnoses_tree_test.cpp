@@ -120,4 +120,39 @@ TEST_CASE("the compiler's complaints about child launches are explained on their
   CHECK(local.message.ends_with("put the data in global memory"));
 }
 
+TEST_CASE("a file starts at the kernel, and with the launch, that the host would use") {
+  ChildCases cases;
+  const auto inspect = [&](const std::string& text) { return cases.runner.inspect(source_text(text), ""); };
+  const std::string family = R"(__global__ void child(int* p) { *p = 1; }
+    __device__ void start(int* p) { child<<<1, 1>>>(p); }
+    __global__ void parent(int* p, int n) { n > 0 ? parent<<<1, 2>>>(p, n - 1) : start(p); }
+    )";
+  CHECK(inspect(family).name == "parent");
+  CHECK(inspect(family + "int main() { child<<<1, 1>>>(0); }").name == "child");
+  const KernelInfo hosts = inspect(family + "int main() { parent<<<3, 8>>>(0, 5); }");
+  CHECK(hosts.suggestion.launch.block == Dim3{8});
+  CHECK(hosts.suggestion.scalars.at(1) == "5");
+}
+
+TEST_CASE("the host's way to make a stream, and a kernel named as a built-in is, are explained") {
+  ChildCases cases;
+  const auto first_error = [&](const std::string& text) {
+    return parse_diagnostics(cases.runner.inspect(source_text(text), "").failure, "test.cu").at(0);
+  };
+  CHECK_HAS(first_error("__global__ void k() { cudaStream_t s; cudaStreamCreate(&s); }").message,
+            "cudaStreamNonBlocking");
+  const Diagnostic name = first_error("\n__global__ void any(int* p) { *p = 1; }");
+  CHECK(name.line == 2);
+  CHECK_HAS(name.message, "also named any");
+}
+
+TEST_CASE("the advice on a child's fault is one that can be followed") {
+  ChildCases cases;
+  cases.source = source_text(R"(__global__ void bump(int* p) { *p += 1; }
+    __global__ void every_block(int* a) { if (threadIdx.x == 0) bump<<<1, 1>>>(a); }
+    __global__ void frees_early(int* a) { int* p = new int(*a); bump<<<1, 1>>>(p); delete p; })");
+  CHECK_HAS(gravest_of(cases.run("every_block")), "let one block make both launches");
+  CHECK_HAS(gravest_of(cases.run("frees_early")), "free what a child uses in a tail launch");
+}
+
 }  // namespace warpglass::test

@@ -11,8 +11,7 @@ namespace {
 std::set<FindingKind> faults_of_tree(const Trace& trace) {
   std::set<FindingKind> kinds;
   for (const Finding& finding : diagnose(trace)) {
-    if (finding.severity != Severity::Note || finding.kind == FindingKind::HostFree)
-      kinds.insert(finding.kind);
+    if (finding.severity != Severity::Note) kinds.insert(finding.kind);
   }
   return kinds;
 }

@@ -52,6 +52,7 @@ TEST_CASE("a heap block has bounds and an end") {
   CHECK(HeapRun("touch", 2).outcome.findings.empty());
   CHECK_HAS(HeapRun("touch", 3).message(), "at byte offset 12 of a heap block, which holds 12 bytes.");
   CHECK_HAS(HeapRun("touch", 0).message(), "at byte offset 0 of a heap block that was freed.");
+  CHECK(only_finding(HeapRun("touch", 0).outcome).fix == "Free memory only after its last use.");
 }
 
 TEST_CASE("a kernel may free only what a kernel allocated, and only once") {
@@ -70,6 +71,8 @@ TEST_CASE("the host may free only what the host allocated") {
   CHECK(leave(0).message() ==
         "out holds a pointer into the device heap. The host's cudaFree would refuse it with "
         "cudaErrorInvalidValue (simulated).");
+  CHECK(only_finding(leave(0).outcome).severity == Severity::Warning);
+  CHECK(only_finding(leave(1).outcome).severity == Severity::Note);
   CHECK_HAS(leave(1).message(), "would succeed");
   CHECK_HAS(leave(2).message(), "would refuse");
   CHECK_HAS(leave(3).message(), "do nothing");

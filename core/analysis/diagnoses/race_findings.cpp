@@ -94,9 +94,14 @@ std::string fix_between_grids(const Wording& words, Touch a, Touch b, bool is_up
   const GridLaunch& left = words.tree->launches[ancestry.child_toward(top, words.grid_of(a))];
   const GridLaunch& right = words.tree->launches[second];
   std::string_view cause = "Launches in different streams may run at the same time.";
-  if (left.stream == LaunchStream::Default && right.stream == LaunchStream::Default)
-    cause =
-        "Each block has a default stream of its own, so different blocks' children may run at the same time.";
+  if (left.stream == LaunchStream::Default && right.stream == LaunchStream::Default) {
+    return fmt::format(
+        "Each block has a default stream of its own, so different blocks' children may run at the same time. "
+        "Give each child its own part of the data, or let one block make both launches. If one child is "
+        "enough, guard the launch, as in "
+        "if (blockIdx.x == 0 && threadIdx.x == 0).{}",
+        atomic);
+  }
   if (left.stream == LaunchStream::FireAndForget || right.stream == LaunchStream::FireAndForget)
     cause = "A fire-and-forget launch may run at the same time as its siblings.";
   return fmt::format(

@@ -16,13 +16,12 @@
 namespace warpglass {
 namespace {
 
-
-
 class CudaBuffer final : public DeviceBuffer {
  public:
   /// With a margin on each side, so that an overrun does not land in the next buffer, where it would look
   /// right.
-  CudaBuffer(const CudaApi& cuda, std::string name, std::uint64_t bytes) : cuda_(cuda), name_(std::move(name)), bytes_(bytes) {
+  CudaBuffer(const CudaApi& cuda, std::string name, std::uint64_t bytes)
+      : cuda_(cuda), name_(std::move(name)), bytes_(bytes) {
     cuda.check(cuda.cuMemAlloc(&address_, bytes + 2 * probe::kBufferMargin),
                fmt::format("allocate {} bytes", bytes));
     address_ += probe::kBufferMargin;
@@ -47,14 +46,14 @@ class CudaBuffer final : public DeviceBuffer {
     cuda_.check(cuda_.cuMemcpyDtoH(bytes.data(), address_ + offset, bytes.size()), "copy from the GPU");
   }
   const CUdeviceptr& address() const { return address_; }
-const std::string& name() const { return name_; }
-std::uint64_t bytes() const { return bytes_; }
+  const std::string& name() const { return name_; }
+  std::uint64_t bytes() const { return bytes_; }
 
  private:
   const CudaApi& cuda_;
   std::string name_;
-std::uint64_t bytes_;
-CUdeviceptr address_ = 0;
+  std::uint64_t bytes_;
+  CUdeviceptr address_ = 0;
   bool owned_ = true;
 };
 
@@ -85,10 +84,12 @@ void set_limit(const CudaApi& cuda, CUlimit limit, std::size_t wanted, std::stri
 }
 
 /// Gives `cudaFree` the pointer that the kernel left in the buffer of that name.
-std::optional<Finding> free_on_host(const CudaApi& cuda, std::span<const KernelArgument> arguments, const std::string& name) {
+std::optional<Finding> free_on_host(const CudaApi& cuda, std::span<const KernelArgument> arguments,
+                                    const std::string& name) {
   std::vector<const CudaBuffer*> buffers;
   for (const KernelArgument& argument : arguments) {
-    if (const auto* buffer = std::get_if<const DeviceBuffer*>(&argument)) buffers.push_back(&dynamic_cast<const CudaBuffer&>(**buffer));
+    if (const auto* buffer = std::get_if<const DeviceBuffer*>(&argument))
+      buffers.push_back(&dynamic_cast<const CudaBuffer&>(**buffer));
   }
   const auto holder = std::ranges::find(buffers, name, &CudaBuffer::name);
   if (holder == buffers.end() || (*holder)->bytes() < sizeof(CUdeviceptr)) return {};
@@ -96,9 +97,14 @@ std::optional<Finding> free_on_host(const CudaApi& cuda, std::span<const KernelA
   if (pointer == 0) return {};
   Finding note{.kind = FindingKind::HostFree, .severity = Severity::Note};
   if (const auto own = std::ranges::find(buffers, pointer, &CudaBuffer::address); own != buffers.end()) {
-    note.message = fmt::format("The pointer in {} is the host's own buffer {}, which the host may free.", name, (*own)->name());
+    note.message = fmt::format("The pointer in {} is the host's own buffer {}, which the host may free.",
+                               name, (*own)->name());
   } else {
-    note.message = fmt::format("The host tried to free the pointer in {}, and CUDA answered: {}. What a kernel allocates, only a kernel may free.", name, cuda.describe(cuda.cuMemFree(pointer)));
+    note.severity = Severity::Warning;
+    note.message = fmt::format(
+        "The host tried to free the pointer in {}, and CUDA answered: {}. What a kernel allocates, only a "
+        "kernel may free.",
+        name, cuda.describe(cuda.cuMemFree(pointer)));
   }
   return note;
 }
@@ -130,7 +136,8 @@ class CudaProgram final : public DeviceProgram, public QueueSource {
         module_(load(cuda, compiled)),
         started_(new_event(cuda)),
         ended_(new_event(cuda)),
-        first_kernel_{compiled.ptx, std::move(main_file), kernels.front(), compiled.symbols.front()}, launches_kernels_(uses_device_runtime(compiled.ptx)) {
+        first_kernel_{compiled.ptx, std::move(main_file), kernels.front(), compiled.symbols.front()},
+        launches_kernels_(uses_device_runtime(compiled.ptx)) {
     for (std::size_t i = 0; i < kernels.size(); ++i) {
       cuda.check(
           cuda.cuModuleGetFunction(&functions_[kernels[i]], module_.get(), compiled.symbols[i].c_str()),
@@ -140,8 +147,10 @@ class CudaProgram final : public DeviceProgram, public QueueSource {
 
   LaunchOutcome launch(const std::string& kernel, const LaunchConfig& launch,
                        std::span<const KernelArgument> arguments, const LaunchControl& control) override {
-    if (launches_kernels_) set_limit(cuda_, CU_LIMIT_DEV_RUNTIME_PENDING_LAUNCH_COUNT, control.device_runtime.pending_limit, "the pending-launch limit");
-const RaisedLimit stack(cuda_, CU_LIMIT_STACK_SIZE, control.stack_bytes);
+    if (launches_kernels_)
+      set_limit(cuda_, CU_LIMIT_DEV_RUNTIME_PENDING_LAUNCH_COUNT, control.device_runtime.pending_limit,
+                "the pending-launch limit");
+    const RaisedLimit stack(cuda_, CU_LIMIT_STACK_SIZE, control.stack_bytes);
     CUfunction function = functions_.at(kernel);
     std::deque<Bytes> values;
     std::vector<void*> addresses;
@@ -172,7 +181,8 @@ const RaisedLimit stack(cuda_, CU_LIMIT_STACK_SIZE, control.stack_bytes);
     float milliseconds = 0;
     cuda_.check(cuda_.event_elapsed_time(&milliseconds, started_.get(), ended_.get()), "read its timer");
     outcome.kernel_ms = milliseconds;
-if (auto note = free_on_host(cuda_, arguments, control.device_runtime.host_frees)) outcome.findings.push_back(std::move(*note));
+    if (auto note = free_on_host(cuda_, arguments, control.device_runtime.host_frees))
+      outcome.findings.push_back(std::move(*note));
     return outcome;
   }
 
@@ -214,8 +224,6 @@ if (auto note = free_on_host(cuda_, arguments, control.device_runtime.host_frees
     return {module, cuda.cuModuleUnload};
   }
 
-  
-
   static Bytes bytes_of(const KernelArgument& argument) {
     if (const auto* value = std::get_if<std::span<const std::byte>>(&argument))
       return {value->begin(), value->end()};
@@ -250,7 +258,7 @@ if (auto note = free_on_host(cuda_, arguments, control.device_runtime.host_frees
   Owned<CUevent> started_;
   Owned<CUevent> ended_;
   KernelPtx first_kernel_;
-bool launches_kernels_;
+  bool launches_kernels_;
   std::map<std::string, CUfunction> functions_;
 };
 
@@ -279,15 +287,20 @@ class CudaDriver final : public Driver, public BenchSource, private PtxLoader {
     return std::make_unique<CudaProgram>(cuda_, compiled, kernels, source.main.name);
   }
 
-  std::unique_ptr<DeviceBuffer> allocate(std::uint64_t bytes, const std::string& name) override { return std::make_unique<CudaBuffer>(cuda_, name, bytes);
+  std::unique_ptr<DeviceBuffer> allocate(std::uint64_t bytes, const std::string& name) override {
+    return std::make_unique<CudaBuffer>(cuda_, name, bytes);
   }
 
   std::unique_ptr<DeviceBench> bench() override {
-    return open_cuda_bench(cuda_, *this, device_, [](const DeviceBuffer& buffer) { return dynamic_cast<const CudaBuffer&>(buffer).address(); });
+    return open_cuda_bench(cuda_, *this, device_, [](const DeviceBuffer& buffer) {
+      return dynamic_cast<const CudaBuffer&>(buffer).address();
+    });
   }
 
   PtxLoader* ptx_loader() override { return this; }
-void set_heap_size(std::uint32_t bytes) override { set_limit(cuda_, CU_LIMIT_MALLOC_HEAP_SIZE, bytes, "the heap's size"); }
+  void set_heap_size(std::uint32_t bytes) override {
+    set_limit(cuda_, CU_LIMIT_MALLOC_HEAP_SIZE, bytes, "the heap's size");
+  }
 
  private:
   /// The latest is kept, since a user's program is loaded afresh for each launch.
@@ -305,8 +318,9 @@ void set_heap_size(std::uint32_t bytes) override { set_limit(cuda_, CU_LIMIT_MAL
     return assembler_.value().assemble(ptx, *spec_.compute_capability, most_registers);
   }
   std::unique_ptr<DeviceProgram> load(const std::string& image, const KernelPtx& kernel) override {
-    return std::make_unique<CudaProgram>(cuda_, CompiledCuda{.image = image, .ptx = kernel.text, .symbols = {kernel.symbol}},
-                                         std::span(&kernel.name, 1), kernel.main_file);
+    return std::make_unique<CudaProgram>(
+        cuda_, CompiledCuda{.image = image, .ptx = kernel.text, .symbols = {kernel.symbol}},
+        std::span(&kernel.name, 1), kernel.main_file);
   }
 
   CudaApi cuda_;

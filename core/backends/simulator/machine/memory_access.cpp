@@ -99,9 +99,15 @@ BadAccess describe_access(const Region& region, Bits address, std::uint32_t size
         fmt::format("{}, which is {}", describe_access(region, address, size, access).attempt(),
                     is_read_only ? "read-only" : "in another kind of memory than the instruction names"));
   }
-  if (region.allocation != nullptr && region.allocation->is_released)
-    context.fail(FindingKind::OutOfBounds, operation, lane,
-                 describe_access(region, address, size, access).attempt());
+  if (region.allocation != nullptr && region.allocation->is_released) {
+    Finding finding = context.blame(FindingKind::OutOfBounds, operation, lane,
+                                    describe_access(region, address, size, access).attempt());
+    finding.fix = context.grid.place == 0
+                      ? "Free memory only after its last use."
+                      : "Free memory only after its last use. A launch does not wait for its child, so free "
+                        "what a child uses in a tail launch (cudaStreamTailLaunch).";
+    throw Fault{std::move(finding)};
+  }
   Grid& grid = context.grid;
   const bool can_go_on = grid.tracing != nullptr && context.core == 0 && operation.site != ptx::kNoSite &&
                          is_access(grid.kernel.sites.empty_log.sites[operation.site].kind) &&

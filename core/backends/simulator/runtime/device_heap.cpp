@@ -64,18 +64,21 @@ std::optional<Finding> DeviceHeap::host_free_note() const {
   std::string_view verdict = "refuse it with cudaErrorInvalidValue";
   std::string pointer = "a pointer that the host did not allocate";
   std::string fix;
+  Severity severity = Severity::Warning;
   if (memory_.heap().has_issued(address)) {
     pointer = "a pointer into the device heap";
     fix = "Free it in a kernel.";
   } else if (address == 0) {
     pointer = "a null pointer";
     verdict = "do nothing, and succeed";
+    severity = Severity::Note;
   } else if (memory_.is_hosts_buffer(address) && address == allocation_start(address)) {
     pointer = fmt::format("the address of {}, which the host allocated", memory_.near(address)->name);
     verdict = "succeed";
+    severity = Severity::Note;
   }
   return Finding{.kind = FindingKind::HostFree,
-                 .severity = Severity::Note,
+                 .severity = severity,
                  .message = fmt::format("{} holds {}. The host's cudaFree would {} (simulated).",
                                         host_frees_->name, pointer, verdict),
                  .fix = std::move(fix)};
