@@ -112,6 +112,10 @@ void draw_until_settled(const Offscreen& canvas, Workbench& workbench) {
   }
 }
 
+bool is_meant_not_to_compile(const LaunchForm& form) {
+  return form.gallery != nullptr && form.gallery->role == ExampleRole::Faulty && !form.gallery->finding;
+}
+
 bool has_failed(const LaunchResult& result) {
   return (result.verification && result.verification->wrong > 0) ||
          std::ranges::count(result.findings, Severity::Error, &Finding::severity) > 0;
@@ -147,8 +151,11 @@ ExitStatus render_command(const RenderOptions& options, bool json) {
   std::optional<ShownLaunch>& shown = session.shown();
   const bool is_of_launch = view.lab != Lab::Occupancy && view.lab != Lab::Devices;
   Json report = json_report();
-  if (const Notice* notice = session.notice();
-      is_of_launch && (!shown || session.shows_earlier_launch()) && notice != nullptr) {
+  const Notice* notice = session.notice();
+  const bool left_nothing = is_of_launch && (!shown || session.shows_earlier_launch()) && notice != nullptr;
+  // The lesson of one example is its compile error, which the lab explains.
+  const bool shows_error = left_nothing && view.lab == Lab::Tree && is_meant_not_to_compile(form);
+  if (left_nothing && !shows_error) {
     if (!notice->finding) throw Error("{}", notice->body);
     report["findings"] = {*notice->finding};
     if (json) print_json(report);
@@ -185,7 +192,7 @@ ExitStatus render_command(const RenderOptions& options, bool json) {
   if (is_of_launch && shown) report["findings"] = whole_result(*shown)->findings;
   if (json) print_json(report);
   if (failed) fmt::print(stderr, "warpglass: {}\n", failure_text(*whole_result(*shown)));
-  return failed ? ExitStatus::Failed : ExitStatus::Fine;
+  return failed || shows_error ? ExitStatus::Failed : ExitStatus::Fine;
 }
 
 }  // namespace warpglass

@@ -151,8 +151,19 @@ TEST_CASE("render draws the tree with a launch selected, or that child in anothe
   const std::string child = tree_render_texts("launch-xyz --view accesses --device sim --select-launch 3");
   CHECK_HAS(child, "Child launch 3 of 3");
   CHECK_FALSE(has(child, "never written"));
+  CHECK_HAS(tree_render_texts("sync-in-kernel --view launch-tree --device sim", 1), "CUDA 12 removed");
+  CHECK_HAS(tree_render_texts("too-many-pending --view launch-tree --device sim", 1),
+            "Of the 2,100 launches below it, 52 never ran");
   CHECK_HAS(tree_render_texts("--view launch-tree --device sim --select-launch 4", 2), "from 0 to 3");
   CHECK_HAS(tree_render_texts("vector-add --view launch-tree --device sim", 2), "no tree of launches");
+}
+
+TEST_CASE_FIXTURE(TreeLabGui, "a node has the colour that the picture of the data gives its kernel") {
+  const Colour childs = kernel_colour(drawn_ui().theme(), 1);
+  const auto has_colour = [&](const ImDrawList* list) {
+    return std::ranges::count(list->VtxBuffer, childs, &ImDrawVert::col) > 0;
+  };
+  CHECK(std::ranges::any_of(ImGui::GetDrawData()->CmdLists, has_colour));
 }
 
 }  // namespace warpglass::test

@@ -71,9 +71,11 @@ void draw_untraced_block(Ui& ui, Session& session, const LogCursor& cursor, LabL
     placeholder(ui, cards.picture, fmt::format("Running again, to trace block {}…", name));
     return;
   }
-  const std::string message = session.form().recording
-                                  ? fmt::format("This recording holds no trace of block {}.", name)
-                                  : fmt::format("Block {} could not be traced.", name);
+  std::string message = fmt::format("Block {} could not be traced.", name);
+  if (const std::optional<ShownLaunch>& shown = session.shown(); shown && shown->child)
+    message = fmt::format(
+        "Block {} is outside this child's trace, which holds as many blocks as fit --trace-budget.", name);
+  if (session.form().recording) message = fmt::format("This recording holds no trace of block {}.", name);
   const std::vector<TracedBlock>& traced = cursor.log().blocks;
   if (draw_offer(ui, cards.picture, message, traced.empty() ? "" : "Go to the nearest traced block"))
     cursor.select(nearest_traced_block(cursor.log(), cursor.block_number()), cursor.local_id());

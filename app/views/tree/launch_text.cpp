@@ -41,6 +41,14 @@ std::string fault_consequence(const GridLaunch& launch) {
   }
 }
 
+std::string when_it_is_complete(const TreeNode& node) {
+  if (node.descendants == 0) return "It launches nothing, so it is complete when its threads end.";
+  if (node.faults == 0)
+    return fmt::format("It is complete only after the {} below it.", launches_text(node.descendants));
+  return fmt::format("Of the {} below it, {} never ran or never ended.", launches_text(node.descendants),
+                     grouped(node.faults));
+}
+
 std::vector<std::string> time_formulas(const GridLaunch& launch) {
   const auto length = [&](LaunchPhase phase) {
     return duration_text(static_cast<double>(span_of(launch, phase).length()));
@@ -159,10 +167,7 @@ Explanation explain_launch(const LaunchTree& tree, const FoldedTree& folded, std
     lines.emplace_back(when_it_may_start(launch));
   }
   if (lines.size() == 3) return explanation;
-  const std::uint32_t below = folded.nodes()[id].descendants;
-  lines.push_back(below == 0
-                      ? "It launches nothing, so it is complete when its threads end."
-                      : fmt::format("It is complete only after the {} below it.", launches_text(below)));
+  lines.push_back(when_it_is_complete(folded.nodes()[id]));
   return explanation;
 }
 

@@ -95,7 +95,7 @@ class DiagramPainter {
     if (mark.are_alike && !was_accepted(first) && shown_.cursor.has_reached(first.launched))
       return theme_.bad.fill;
     if (time) return phase_colour(theme_, phase_at(shown_.launches(mark.launches), *time));
-    return mark.are_alike ? theme_.category(first.kernel) : theme_.category(7);
+    return mark.are_alike ? kernel_colour(theme_, first.kernel) : theme_.category(7);
   }
 
   void paint_wedges() const {
