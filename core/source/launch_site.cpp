@@ -75,10 +75,28 @@ std::optional<LaunchSite> first_launch(const ScannedSource& scanned, const Decla
   return sites.back().launcher == nullptr ? sites.back() : sites.front();
 }
 
+bool is_launch_macro(const ScannedSource& scanned, std::string_view name) {
+  const auto found = scanned.macros().find(name);
+  if (found == scanned.macros().end()) return false;
+  const Tokens body = found->second.body;
+  for (std::size_t at = 0; at < body.size(); ++at) {
+    if (three_of(body, at, "<")) return true;
+  }
+  return false;
+}
+
 bool is_only_a_child(const ScannedSource& scanned, const Declaration& kernel) {
-  const std::vector<LaunchSite> sites = launches_of(scanned, kernel);
-  return !sites.empty() && sites.back().launcher != nullptr &&
-         std::ranges::any_of(sites, [&](const LaunchSite& site) { return site.launcher != &kernel; });
+  std::set<const Declaration*> launchers;
+  for (const LaunchSite& site : launches_of(scanned, kernel)) launchers.insert(site.launcher);
+  for (const ScannedFile& file : scanned.files()) {
+    for (std::size_t at = 0; at + 1 < file.code.size(); ++at) {
+      if (file.code[at + 1] == "(" && is_launch_macro(scanned, file.code[at].text) &&
+          mentions(inside_brackets(file.code, at + 1), kernel.names.front()))
+        launchers.insert(device_code_around(scanned, file.code[at]));
+    }
+  }
+  launchers.erase(&kernel);
+  return !launchers.empty() && !launchers.contains(nullptr);
 }
 
 std::optional<std::string> constant_text(const ScannedSource& scanned, const LaunchSite& site,
