@@ -85,6 +85,9 @@ void check_probed_trees(Backend& probed, Backend& simulator) {
       present(run_file(probed, streams, {.budget = 64, .focus_launch = path_to(tree, last)}).tree).accesses);
   CHECK(focused.blocks.back().grid == last);
 
+  CHECK(check_same_tree(probed, simulator, tree_kernel("has_child_greet", {1}, {})).printed ==
+        std::vector<PrintedText>{{.text = "child\n"}});
+
   const Trace overrun = check_same_tree(probed, simulator, tree_kernel("overruns", {1}, {{"data", "30"}}));
   REQUIRE(first_error(overrun) != nullptr);
   CHECK(first_error(overrun)->message ==

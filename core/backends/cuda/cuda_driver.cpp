@@ -174,6 +174,10 @@ class CudaProgram final : public DeviceProgram, public QueueSource {
     result = cuda_.cuEventRecord(ended_.get(), nullptr);
     if (result == CUDA_SUCCESS) result = cuda_.cuCtxSynchronize();
     printed.collect_into(outcome);
+    // A child's indices would pass for those of the host's grid.
+    if (launches_kernels_) {
+      for (PrintedText& text : outcome.printed) text.block = text.thread = std::nullopt;
+    }
     if (result != CUDA_SUCCESS) {
       outcome.findings.push_back(fault_finding(cuda_, result));
       return outcome;

@@ -21,7 +21,8 @@ void append_bytes(Bytes& bytes, const auto& value) {
 
 ProbeMemory::ProbeMemory(Driver& driver, const ptx::ProbePass& pass, const LaunchRequest& request,
                          const BoundArguments& bound)
-    : driver_(driver), pass_(pass),
+    : driver_(driver),
+      pass_(pass),
       request_(request),
       simulated_(is_simulator(driver.device())),
       plan_(request.launch, request.tracing, logged_block_stride(request.launch)),
@@ -29,9 +30,11 @@ ProbeMemory::ProbeMemory(Driver& driver, const ptx::ProbePass& pass, const Launc
       status_buffer_(driver.allocate(sizeof(probe::Status), "status")),
       logs_(driver, plan_, request.launch.block) {
   allocate_records({plan_.slots(), plan_.slots() * volume(request.launch.block)});
-if (ptx::launches_kernels(pass.reach())) launches_.emplace(driver, ptx::empty_tree(pass.module(), pass.reach()), request.launch);
-if (ptx::uses_heap(pass.reach())) heap_buffer_ = driver.allocate(heap_entries() * sizeof(probe::U64), "heap");
-map_.set_dynamic_shared_bytes(request.launch.shared_bytes);
+  if (ptx::launches_kernels(pass.reach()))
+    launches_.emplace(driver, ptx::empty_tree(pass.module(), pass.reach()), request.launch);
+  if (ptx::uses_heap(pass.reach()))
+    heap_buffer_ = driver.allocate(heap_entries() * sizeof(probe::U64), "heap");
+  map_.set_dynamic_shared_bytes(request.launch.shared_bytes);
   append_bytes(regions_.bytes, probe::Region{.log_number = kNoRegion});
   append_bytes(regions_.bytes, probe::Region{.bytes = UINT64_MAX, .log_number = probe::kUntraced});
   for (const auto& [argument, buffer] : bound.pointers()) {
@@ -63,7 +66,10 @@ bool ProbeMemory::plan_children() {
 
 void ProbeMemory::prepare(DeviceProgram& program, const Run& run) {
   logs_.clear();
-  status_buffer_->write(Bytes(sizeof(probe::Status)));
+  const auto status = std::make_unique<probe::Status>();
+  // That allocator has no wrapper, so a pointer that the set lacks may still be sound.
+  status->lost_allocation = pass_.reach().names.contains("__cuda_syscall_aligned_malloc") ? 1 : 0;
+  status_buffer_->write(std::as_bytes(std::span(status.get(), 1)));
   block_buffer_->write(Bytes(record_counts_.blocks * sizeof(probe::Block)));
   // The last run's seats would pass for this one's.
   seat_buffer_->set_all_bits();
@@ -73,26 +79,31 @@ void ProbeMemory::prepare(DeviceProgram& program, const Run& run) {
                                        {offsetof(probe::Settings, warps), &logs_.table()},
                                        {offsetof(probe::Settings, words), &logs_.words()}}};
   if (launches_) {
-  launches_->clear();
-  settings.pointers.emplace_back(offsetof(probe::Settings, nodes), &launches_->nodes());
-  settings.pointers.emplace_back(offsetof(probe::Settings, plans), &launches_->plans());
-}
-if (heap_buffer_) {
-  heap_buffer_->write(Bytes(heap_entries() * sizeof(probe::U64)));
-  settings.pointers.emplace_back(offsetof(probe::Settings, heap), heap_buffer_.get());
-}
-const ptx::RegionTable& table = pass_.region_table();
-  append_bytes(settings.bytes,
-               probe::Settings{.heap_entries = heap_entries(), .most_nodes = kMaxTreeLaunches, .most_depth = kMaxTreeDepth, .end_of_buffers = probe::kFirstBuffer + static_cast<probe::U32>(buffer_regions_.size()), .block_stride = plan_.block_stride(),
-                               .inverse_stride = 1 / static_cast<double>(plan_.block_stride()),
-                               .focus = plan_.focus(),
-                               .spread = SamplePlan::kSpread,
-                               .highest_rank = logs_.highest_rank(),
-                               .time_limit_ns = static_cast<probe::I64>(run.time_limit_seconds * 1e9),
-                               .notes_faults = run.notes_faults ? 1U : 0U,
-                               .keeps_barriers = run.keeps_barriers ? 1U : 0U,
-                               .region_count = table.size(),
-                               .unknown_region = table.is_open_ended() ? probe::kAnywhere : probe::kNowhere});
+    launches_->clear();
+    settings.pointers.emplace_back(offsetof(probe::Settings, nodes), &launches_->nodes());
+    settings.pointers.emplace_back(offsetof(probe::Settings, plans), &launches_->plans());
+  }
+  if (heap_buffer_) {
+    heap_buffer_->write(Bytes(heap_entries() * sizeof(probe::U64)));
+    settings.pointers.emplace_back(offsetof(probe::Settings, heap), heap_buffer_.get());
+  }
+  const ptx::RegionTable& table = pass_.region_table();
+  append_bytes(
+      settings.bytes,
+      probe::Settings{.heap_entries = heap_entries(),
+                      .most_nodes = kMaxTreeLaunches,
+                      .most_depth = kMaxTreeDepth,
+                      .end_of_buffers = probe::kFirstBuffer + static_cast<probe::U32>(buffer_regions_.size()),
+                      .block_stride = plan_.block_stride(),
+                      .inverse_stride = 1 / static_cast<double>(plan_.block_stride()),
+                      .focus = plan_.focus(),
+                      .spread = SamplePlan::kSpread,
+                      .highest_rank = logs_.highest_rank(),
+                      .time_limit_ns = static_cast<probe::I64>(run.time_limit_seconds * 1e9),
+                      .notes_faults = run.notes_faults ? 1U : 0U,
+                      .keeps_barriers = run.keeps_barriers ? 1U : 0U,
+                      .region_count = table.size(),
+                      .unknown_region = table.is_open_ended() ? probe::kAnywhere : probe::kNowhere});
   program.set_variable("warpglass_settings", settings);
   program.set_variable("warpglass_regions", regions_);
 }
@@ -101,7 +112,7 @@ void ProbeMemory::collect() {
   status_ = std::make_unique<probe::Status>();
   status_buffer_->read(0, std::as_writable_bytes(std::span(status_.get(), 1)));
   blocks_ = read_items<probe::Block>(*block_buffer_, record_counts_.blocks);
-if (launches_) launches_->collect(*status_);
+  if (launches_) launches_->collect(*status_);
 }
 
 const ptx::RegionTable::Entry* ProbeMemory::variable_entry(std::uint32_t index) const {
@@ -121,7 +132,8 @@ std::string ProbeMemory::assertion_text(const probe::Fault& fault) const {
   return text;
 }
 
-Finding ProbeMemory::access_fault(const probe::Fault& fault, ThreadName thread, const LaunchConfig& launch) const {
+Finding ProbeMemory::access_fault(const probe::Fault& fault, ThreadName thread,
+                                  const LaunchConfig& launch) const {
   const Site& site = pass_.empty_log().sites.at(fault.place);
   BadAccess bad{.kind = site.kind, .bytes = site.bytes, .offset = fault.offset};
   if (fault.region != probe::kNowhere) {
@@ -138,15 +150,15 @@ std::optional<Finding> ProbeMemory::fault() const {
   if (status_->fault_count == 0) return {};
   const probe::Fault& fault = *std::ranges::max_element(status_->faults, {}, &probe::Fault::precedence);
   if (fault.node == 0) return fault_in(fault, request_.launch);
-const std::uint32_t id = launches_.value().id_of_node(fault.node);
-const LaunchTree& tree = launches_->tree();
-Finding finding = fault_in(fault, tree.launches[id].launch);
-place_in_child(finding, tree.kernels[tree.launches[id].kernel].name, id);
-return finding;
+  const std::uint32_t id = launches_.value().id_of_node(fault.node);
+  const LaunchTree& tree = launches_->tree();
+  Finding finding = fault_in(fault, tree.launches[id].launch);
+  place_in_child(finding, tree.kernels[tree.launches[id].kernel].name, id);
+  return finding;
 }
 
 Finding ProbeMemory::fault_in(const probe::Fault& fault, const LaunchConfig& launch) const {
-const ThreadName thread{index_at(fault.block, launch.grid), index_at(fault.thread, launch.block)};
+  const ThreadName thread{index_at(fault.block, launch.grid), index_at(fault.thread, launch.block)};
   const auto blame = [&](FindingKind kind, const std::string& deed) {
     return thread_fault(kind, known_line(fault.place), thread, launch, deed);
   };
@@ -156,8 +168,11 @@ const ThreadName thread{index_at(fault.block, launch.grid), index_at(fault.threa
       return blame(FindingKind::AssertionFailed, fmt::format("fails assert({})", assertion_text(fault)));
     case probe::FaultKind::Trap: return blame(FindingKind::DeviceFault, "stops the kernel with a trap");
     case probe::FaultKind::Free:
-  return blame(FindingKind::InvalidFree, fault.region >= probe::kFirstBuffer ? "frees memory that the host allocated, which only the host may free" : "frees a pointer that is not a live allocation of the device's heap");
-case probe::FaultKind::Timeout: break;
+      return blame(FindingKind::InvalidFree,
+                   fault.region >= probe::kFirstBuffer
+                       ? "frees memory that the host allocated, which only the host may free"
+                       : "frees a pointer that is not a live allocation of the device's heap");
+    case probe::FaultKind::Timeout: break;
   }
   return blame(
       FindingKind::Timeout,
@@ -172,8 +187,10 @@ void ProbeMemory::read_accesses(Trace& trace) const {
   std::uint32_t shared_bytes = request_.launch.shared_bytes;
   for (BlockEvents& block : logs_.read_blocks(log.sites)) {
     if (block.grid != 0 && !has_children) break;
-    block.cut_short = block.cut_warps != 0 || (block.grid != 0 ? launches_->node_of(block.grid).cut_short : blocks_[block.slot].cut_short) != 0;
-    if (block.grid != 0) shared_bytes = std::max(shared_bytes, launches_->tree().launches[block.grid].launch.shared_bytes);
+    block.cut_short = block.cut_warps != 0 || (block.grid != 0 ? launches_->node_of(block.grid).cut_short
+                                                               : blocks_[block.slot].cut_short) != 0;
+    if (block.grid != 0)
+      shared_bytes = std::max(shared_bytes, launches_->tree().launches[block.grid].launch.shared_bytes);
     append_block(log, block, block.slot * (block.grid != 0 ? 1 : plan_.block_stride()));
   }
   ptx::MemoryMap map = map_;
