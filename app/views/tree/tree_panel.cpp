@@ -105,15 +105,16 @@ const TreeExample* tree_example_in(const LaunchForm& form) {
 }
 
 void TreePanel::draw_recording_choice(Ui& ui, Session& session, const TreeExample& example, Rect row) {
-  const bool is_recorded = session.form().recording != nullptr;
+  // A copy, since the first button replaces the form.
+  const std::shared_ptr<const Trace> recording = session.form().recording;
+  const bool is_recorded = recording != nullptr;
   const auto look = [](bool chosen) { return chosen ? ButtonLook::Chosen : ButtonLook::Outlined; };
   if (button_at_left(ui, "tree.live", row, "Run it here", look(!is_recorded)) && is_recorded)
     session.edit(gallery_form(example.gallery));
   if (!has_recording(example)) return;
   // The user's own recording of the example may be from another device, or from the simulator.
-  const bool is_from_that_gpu =
-      is_recorded && session.form().recording->provenance == Provenance::Recorded &&
-      session.form().recording->device.name.find(kRecordingGpu) != std::string::npos;
+  const bool is_from_that_gpu = is_recorded && recording->provenance == Provenance::Recorded &&
+                                recording->device.name.find(kRecordingGpu) != std::string::npos;
   if (button_at_left(ui, "tree.recorded", row, fmt::format("Recorded on an {}", kRecordingGpu),
                      look(is_from_that_gpu))) {
     try {
