@@ -37,7 +37,7 @@ std::string Assembler::device_runtime_file() const {
 }
 
 std::string Assembler::assemble(const std::string& ptx, ComputeCapability target,
-                                std::uint32_t most_registers) const {
+                                std::uint32_t most_registers, std::string_view object) const {
 #define WARPGLASS_JIT_LINK(name) library_.function<decltype(name)>(("__" #name + suffix_).c_str())
   const std::string architecture = fmt::format("-arch=sm_{}{}", target.major, target.minor);
   const std::string registers = fmt::format("-maxrregcount={}", most_registers);
@@ -58,6 +58,9 @@ std::string Assembler::assemble(const std::string& ptx, ComputeCapability target
   if (result == NVJITLINK_SUCCESS)
     result = WARPGLASS_JIT_LINK(nvJitLinkAddData)(linker, NVJITLINK_INPUT_PTX, ptx.c_str(), ptx.size() + 1,
                                                   "kernel");
+  if (result == NVJITLINK_SUCCESS && !object.empty())
+    result = WARPGLASS_JIT_LINK(nvJitLinkAddData)(linker, NVJITLINK_INPUT_CUBIN, object.data(), object.size(),
+                                                  "object");
   if (result == NVJITLINK_SUCCESS && uses_device_runtime(ptx))
     result =
         WARPGLASS_JIT_LINK(nvJitLinkAddFile)(linker, NVJITLINK_INPUT_LIBRARY, device_runtime_file().c_str());

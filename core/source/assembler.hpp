@@ -14,9 +14,10 @@ class Assembler {
   /// Takes the library of NVRTC's major version. Throws, saying how to get it, if there is none.
   explicit Assembler(int cuda_major);
 
-  /// Links the device runtime in if the PTX uses it. Throws with the assembler's log. `most_registers` may be
-  /// 0. Several threads may call it at once.
-  std::string assemble(const std::string& ptx, ComputeCapability target, std::uint32_t most_registers) const;
+  /// Links `object`, a relocatable cubin, and the device runtime if the PTX uses it. Throws with the
+  /// assembler's log. `most_registers` may be 0. Several threads may call it at once.
+  std::string assemble(const std::string& ptx, ComputeCapability target, std::uint32_t most_registers,
+                       std::string_view object = {}) const;
 
  private:
   std::string device_runtime_file() const;

@@ -27,6 +27,11 @@ class KernelCompiler {
   std::string relocatable_ptx(const ProgramSource& source) const {
     return nvrtc_.relocatable_ptx(source, target_);
   }
+  /// With few enough registers to be called from a block of any size.
+  std::string relocatable_cubin(const ProgramSource& source) const {
+    const std::vector<std::string> options{"--relocatable-device-code=true", "--maxrregcount=64"};
+    return nvrtc_.compile(source, {}, target_, options).image;
+  }
   int cuda_major() const { return nvrtc_.major_version(); }
 
  private:

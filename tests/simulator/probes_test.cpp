@@ -75,6 +75,22 @@ TEST_CASE_FIXTURE(TwoSimulators, "an access is recorded with its lanes, addresse
   CHECK(element_value(ElementType::Int64, access.value(2), 0) == -2);
 }
 
+TEST_CASE("probed PTX links with the probes' compiled functions") {
+  for (const ComputeCapability target : {ComputeCapability{6, 1}, {9, 0}, {12, 0}}) {
+    KernelCompiler compiler(target, CompileFor::Gpu);
+    ProgramSource runtime = ptx::probe_runtime_source(false);
+    runtime.main.text.insert(0, "#define WARPGLASS_NO_HEAP\n");
+    const CompiledCuda compiled =
+        compiler.compile(probed_kernel("any_space", {}, {}).source, std::array<std::string, 1>{"any_space"});
+    const ptx::ProbePass pass(compiled.ptx, "probed.cu", compiled.symbols.front(), 2);
+    const std::string probed =
+        pass.rewrite(ptx::Probes::Full, compiler.relocatable_ptx(runtime), ptx::RuntimeCode::Linked);
+    CHECK(Assembler(compiler.cuda_major())
+              .assemble(probed, target, 64, compiler.relocatable_cubin(runtime))
+              .starts_with("\177ELF"));
+  }
+}
+
 TEST_CASE("a probed launch tree links with the device runtime") {
   KernelCompiler compiler({9, 0}, CompileFor::Gpu);
   const std::string runtime = compiler.relocatable_ptx(ptx::probe_runtime_source(true));

@@ -103,8 +103,11 @@ class PtxLoader {
   PtxLoader& operator=(const PtxLoader&) = delete;
 
   virtual std::string relocatable_ptx(const ProgramSource& source) = 0;
+  /// What `assemble` can link in, or nothing where it cannot link.
+  virtual std::string relocatable_object(const ProgramSource& /*source*/) { return {}; }
   /// Returns what `load` takes. Any thread may call it.
-  virtual std::string assemble(const std::string& ptx, std::uint32_t most_registers) const = 0;
+  virtual std::string assemble(const std::string& ptx, std::uint32_t most_registers,
+                               std::string_view object) const = 0;
   virtual std::unique_ptr<DeviceProgram> load(const std::string& image, const KernelPtx& kernel) = 0;
 };
 
@@ -125,8 +128,8 @@ class Driver {
   virtual std::unique_ptr<DeviceBuffer> allocate(std::uint64_t bytes, const std::string& name) = 0;
   /// Null if it traces without probes, or cannot trace.
   virtual PtxLoader* ptx_loader() { return nullptr; }
-/// For a GPU, before anything is loaded. The simulator takes the size with each launch.
-virtual void set_heap_size(std::uint32_t /*bytes*/) {}
+  /// For a GPU, before anything is loaded. The simulator takes the size with each launch.
+  virtual void set_heap_size(std::uint32_t /*bytes*/) {}
 };
 
 }  // namespace warpglass

@@ -310,7 +310,7 @@ class CudaDriver final : public Driver, public BenchSource, private PtxLoader {
   /// The latest is kept, since a user's program is loaded afresh for each launch.
   const std::string& linked(const std::string& ptx) {
     if (!assembler_) assembler_.emplace(compiler_.cuda_major());
-    if (ptx != last_linked_.first) last_linked_ = {ptx, assemble(ptx, 0)};
+    if (ptx != last_linked_.first) last_linked_ = {ptx, assemble(ptx, 0, {})};
     return last_linked_.second;
   }
 
@@ -318,8 +318,12 @@ class CudaDriver final : public Driver, public BenchSource, private PtxLoader {
     if (!assembler_) assembler_.emplace(compiler_.cuda_major());
     return compiler_.relocatable_ptx(source);
   }
-  std::string assemble(const std::string& ptx, std::uint32_t most_registers) const override {
-    return assembler_.value().assemble(ptx, *spec_.compute_capability, most_registers);
+  std::string relocatable_object(const ProgramSource& source) override {
+    return compiler_.relocatable_cubin(source);
+  }
+  std::string assemble(const std::string& ptx, std::uint32_t most_registers,
+                       std::string_view object) const override {
+    return assembler_.value().assemble(ptx, *spec_.compute_capability, most_registers, object);
   }
   std::unique_ptr<DeviceProgram> load(const std::string& image, const KernelPtx& kernel) override {
     return std::make_unique<CudaProgram>(

@@ -129,7 +129,8 @@ class SimulatorDriver final : public Driver, private PtxLoader {
   std::string relocatable_ptx(const ProgramSource& source) override {
     return compiler_.relocatable_ptx(source);
   }
-  std::string assemble(const std::string& ptx, std::uint32_t /*most_registers*/) const override {
+  std::string assemble(const std::string& ptx, std::uint32_t /*most_registers*/,
+                       std::string_view /*object*/) const override {
     return ptx;
   }
   std::unique_ptr<DeviceProgram> load(const std::string& image, const KernelPtx& kernel) override {

@@ -87,7 +87,7 @@ std::string ProbePass::kernel_declarations(std::uint32_t position) const {
   return text;
 }
 
-std::string ProbePass::rewrite(Probes probes, std::string_view runtime_ptx) const {
+std::string ProbePass::rewrite(Probes probes, std::string_view runtime_ptx, RuntimeCode code) const {
   const std::uint32_t start = first_definition(module_);
   const RuntimeText runtime(runtime_ptx);
   std::vector<TextEdit> edits;
@@ -117,7 +117,9 @@ std::string ProbePass::rewrite(Probes probes, std::string_view runtime_ptx) cons
     std::ranges::move(probe_function(context, function), std::back_inserter(edits));
   std::string all_probes;
   for (const TextEdit& edit : edits) all_probes += edit.text;
-  edits.push_back({{start, start}, definitions + runtime.definitions(all_probes, module_)});
+  definitions += code == RuntimeCode::Linked ? runtime.declarations(all_probes)
+                                             : runtime.definitions(all_probes, module_);
+  edits.push_back({{start, start}, definitions});
   return edited(text_, std::move(edits));
 }
 

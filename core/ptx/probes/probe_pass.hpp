@@ -13,6 +13,12 @@ enum class Probes : std::uint8_t {
   Full       ///< Bad accesses are held back, and the sampled blocks record their events.
 };
 
+enum class RuntimeCode : std::uint8_t {
+  Included,
+  Linked  ///< The functions that probes call are only declared, which makes a small kernel far quicker to
+          ///< assemble.
+};
+
 /// The CUDA source of the functions that probes call. Compile it as relocatable code.
 ProgramSource probe_runtime_source(bool for_tree);
 /// Kernels that run beside the probed ones: `clock_step` and `free_heap`.
@@ -28,7 +34,8 @@ class ProbePass {
   ProbePass(const ProbePass&) = delete;
   ProbePass& operator=(const ProbePass&) = delete;
 
-  std::string rewrite(Probes probes, std::string_view runtime_ptx) const;
+  std::string rewrite(Probes probes, std::string_view runtime_ptx,
+                      RuntimeCode code = RuntimeCode::Included) const;
 
   const Module& module() const { return module_; }
   const Reach& reach() const { return reach_; }

@@ -45,20 +45,26 @@ HELPER U64 own_block() {
 
 #ifdef WARPGLASS_TREE
 constexpr bool kHasTree = true;
-HELPER U32 own_grid() { return warpglass_grid; }
+HELPER U32 own_grid() {
+  return warpglass_grid;
+}
 #else
 constexpr bool kHasTree = false;
-HELPER U32 own_grid() { return 0; }
+HELPER U32 own_grid() {
+  return 0;
+}
 #endif
 
-HELPER Node& own_node() { return warpglass_settings.nodes[own_grid()]; }
+HELPER Node& own_node() {
+  return warpglass_settings.nodes[own_grid()];
+}
 
 // The place of the block's record. A 64-bit division would be a call, and cost registers.
 HELPER U32 own_slot() {
-if (own_grid() != 0) {
-  const U32 first = own_node().records.first_block;
-  return first != kNoSlot ? first + own_block() : kNoSlot;
-}
+  if (own_grid() != 0) {
+    const U32 first = own_node().records.first_block;
+    return first != kNoSlot ? first + own_block() : kNoSlot;
+  }
   const Settings& settings = warpglass_settings;
   if (settings.block_stride == 1) return static_cast<U32>(own_block());
   const U32 slot = __double2uint_rn(own_block() * settings.inverse_stride);
@@ -87,20 +93,21 @@ HELPER T fresh(const T& value) {
 
 HELPER void note_fault(FaultKind kind, U32 place, U32 region, I64 offset) {
   Status& status = *warpglass_settings.status;
-  
+
   const U64 lateness = U64{kind == FaultKind::Timeout} << 63U | U64{own_grid() != 0} << 62U |
-                       min(own_block(), (U64{1} << 32U) - 2) << 30U | min(place, (1U << 20U) - 1) << 10U | own_thread();
+                       min(own_block(), (U64{1} << 32U) - 2) << 30U | min(place, (1U << 20U) - 1) << 10U |
+                       own_thread();
   const U64 precedence = ~lateness;
   if (fresh(status.highest_precedence) >= precedence) return;
   if (atomicMax(&status.highest_precedence, precedence) >= precedence) return;
-  status.faults[atomicAdd(&status.fault_count, 1) % kFaultRing] = {precedence, own_block(),  offset, region,
-                                                                   place,      own_thread(), own_grid(), kind};
+  status.faults[atomicAdd(&status.fault_count, 1) % kFaultRing] = {
+      precedence, own_block(), offset, region, place, own_thread(), own_grid(), kind};
 }
 
 HELPER void end_thread() {
   if (const U32 slot = own_slot(); slot != kNoSlot) warpglass_settings.blocks[slot].cut_short = 1;
   if (kHasTree) own_node().cut_short = 1;
-asm volatile("exit;");
+  asm volatile("exit;");
 }
 
 // Returns where the event's words go, or kNoSlot if there is no room.
@@ -144,7 +151,8 @@ PROBE void warpglass_enter() {
   if (slot == kNoSlot) return;
   // %warpid is a seat on the SM, not a place in the block. So ask lane 0 of this warp which thread it is.
   const U32 warp = __shfl_sync(~0U, own_thread(), 0) / 32;
-  const U32 first_seat = own_grid() != 0 ? own_node().records.first_seat + own_block() * block_threads() : slot * block_threads();
+  const U32 first_seat = own_grid() != 0 ? own_node().records.first_seat + own_block() * block_threads()
+                                         : slot * block_threads();
   // One store, in the layout of a Seat.
   reinterpret_cast<uint2*>(global(warpglass_settings.seats))[first_seat + own_thread()] = {
       static_cast<U32>(start), sm | warp << 16U | own_lane() << 24U};
@@ -166,10 +174,12 @@ PROBE U32 warpglass_traced_slot() {
   const U32 warps = (block_threads() + 31) / 32;
   if (own_grid() != 0) {
     const ChildRecords& records = own_node().records;
-    return own_block() < records.traced_blocks ? records.first_warp + own_block() * warps + own_thread() / 32 : kNoSlot;
+    return own_block() < records.traced_blocks ? records.first_warp + own_block() * warps + own_thread() / 32
+                                               : kNoSlot;
   }
   const U32 slot = own_slot();
-  const bool is_sampled = slot != kNoSlot && (slot - settings.focus) * settings.spread <= settings.highest_rank;
+  const bool is_sampled =
+      slot != kNoSlot && (slot - settings.focus) * settings.spread <= settings.highest_rank;
   return is_sampled ? slot * warps + own_thread() / 32 : kNoSlot;
 }
 
@@ -211,8 +221,10 @@ PROBE U32 warpglass_locate(U64 address) {
     if (offset < region.bytes) return region.log_number == kUntraced ? kAnywhere : i;
     const U64 distance = address < region.start ? region.start - address : offset - region.bytes;
     // Only a buffer has room around it, so what lies near a variable may be memory that is not listed.
-const bool may_be_meant = i < warpglass_settings.end_of_buffers || (warpglass_settings.unknown_region == kNowhere && region.log_number != kUntraced);
-if (distance < least_distance && may_be_meant) {
+    const bool may_be_meant =
+        i < warpglass_settings.end_of_buffers ||
+        (warpglass_settings.unknown_region == kNowhere && region.log_number != kUntraced);
+    if (distance < least_distance && may_be_meant) {
       least_distance = distance;
       nearest = i;
     }
@@ -278,4 +290,7 @@ PROBE void warpglass_access(U32 slot, U32 site, U32 callers, U32 shape, U32 is_b
   }
 }
 
+// These would need the device runtime linked in.
+#ifndef WARPGLASS_NO_HEAP
 #include "heap_probes.cuh"
+#endif

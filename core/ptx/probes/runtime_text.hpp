@@ -14,6 +14,9 @@ class RuntimeText {
   /// What `probes` call, and what that calls, as private functions; and declarations that `module` lacks.
   std::string definitions(std::string_view probes, const Module& module) const;
 
+  /// Of what `probes` call, for linking with the compiled functions.
+  std::string declarations(std::string_view probes) const;
+
  private:
   /// With no line information.
   std::string text_between(std::size_t begin, std::size_t end) const;

@@ -17,6 +17,9 @@ std::uint32_t registers_allowed(Dim3 block) {
 
 ProbedPrograms::ProbedPrograms(Driver& driver, bool has_clock)
     : loader_(*driver.ptx_loader()), driver_(driver), has_clock_(has_clock) {
+  ProgramSource runtime = ptx::probe_runtime_source(false);
+  runtime.main.text.insert(0, "#define WARPGLASS_NO_HEAP\n");
+  runtime_object_ = loader_.relocatable_object(runtime);
   if (!has_clock) return;
   const std::array<std::string, 1> kernel{"clock_step"};
   const std::unique_ptr<DeviceBuffer> step = driver.allocate(sizeof clock_step_ns_, "step");
@@ -57,9 +60,12 @@ const std::shared_future<std::string>& ProbedPrograms::image(ptx::Probes probes)
       const std::uint32_t allowed = has_tree ? registers_allowed({1024}) : key_.most_registers;
       // The kernel's own count does not tell what linked code needs.
       const bool is_whole = !has_tree && !ptx::uses_heap(pass_->reach()) && !pass_->reach().is_recursive;
+      const bool links = is_whole && probes == ptx::Probes::Full && !runtime_object_.empty();
       return loader_.assemble(
-          pass_->rewrite(probes, runtime_ptx_.at(has_tree ? 1 : 0)),
-          probes == ptx::Probes::Timeline && is_whole ? std::min(as_plain, 255U) : allowed);
+          pass_->rewrite(probes, runtime_ptx_.at(has_tree ? 1 : 0),
+                         links ? ptx::RuntimeCode::Linked : ptx::RuntimeCode::Included),
+          probes == ptx::Probes::Timeline && is_whole ? std::min(as_plain, 255U) : allowed,
+          links ? std::string_view(runtime_object_) : std::string_view());
     });
   }
   return image;

@@ -21,11 +21,11 @@ class ProbedPrograms {
   /// With its variables as the source initialises them. Throws if that form does not assemble.
   std::unique_ptr<DeviceProgram> load(ptx::Probes probes);
 
- /// The heap outlives a module, so what one run leaves allocated would be missing from the next.
-void free_heap(const DeviceBuffer& entries, std::uint32_t count, const LaunchControl& control);
+  /// The heap outlives a module, so what one run leaves allocated would be missing from the next.
+  void free_heap(const DeviceBuffer& entries, std::uint32_t count, const LaunchControl& control);
 
  private:
- /// What a probed form depends on.
+  /// What a probed form depends on.
   struct Key {
     KernelPtx kernel;
     std::size_t buffers = 0;
@@ -38,10 +38,11 @@ void free_heap(const DeviceBuffer& entries, std::uint32_t count, const LaunchCon
 
   PtxLoader& loader_;
   Driver& driver_;
-bool has_clock_;
-std::array<std::string, 2> runtime_ptx_;  ///< For a kernel that launches none, and for one that does.
+  bool has_clock_;
+  std::array<std::string, 2> runtime_ptx_;  ///< For a kernel that launches none, and for one that does.
+  std::string runtime_object_;              ///< For a kernel that neither launches nor allocates.
   std::uint32_t clock_step_ns_ = 0;
-std::unique_ptr<DeviceProgram> heap_cleaner_;
+  std::unique_ptr<DeviceProgram> heap_cleaner_;
   Key key_;
   std::unique_ptr<ptx::ProbePass> pass_;
   std::map<ptx::Probes, std::shared_future<std::string>> images_;  // Last: its threads use the others.
