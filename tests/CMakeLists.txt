@@ -17,7 +17,7 @@ function(warpglass_tests folder)
   set_tests_properties(${folder} PROPERTIES TIMEOUT 600 SKIP_RETURN_CODE 77)
   # One test crashes a worker on purpose, and AddressSanitizer would turn that signal into an exit status.
   set_tests_properties(${folder} PROPERTIES ENVIRONMENT_MODIFICATION
-    "ASAN_OPTIONS=string_append::handle_segv=0:suppressions=${CMAKE_CURRENT_SOURCE_DIR}/asan-suppressions.txt")
+    "ASAN_OPTIONS=string_append::handle_segv=0:suppressions=${CMAKE_CURRENT_SOURCE_DIR}/asan-suppressions.txt;LSAN_OPTIONS=string_append::suppressions=${CMAKE_CURRENT_SOURCE_DIR}/lsan-suppressions.txt")
 endfunction()
 
 warpglass_tests(core test_main core_analysis core_backends_opencl core_data core_recording core_source)
