@@ -96,9 +96,10 @@ struct Function {
   std::vector<Variable> variables;
   std::vector<Label> labels;
   std::vector<Instruction> instructions;
-  TextRange head;  ///< Of its definition, up to and with the opening brace; if it has none, of its declaration.
+  TextRange
+      head;  ///< Of its definition, up to and with the opening brace; if it has none, of its declaration.
   std::uint32_t text_end = 0;
-std::vector<std::uint32_t> parameter_list_ends;  ///< The closing bracket, in each declaration of it.
+  std::vector<std::uint32_t> parameter_list_ends;  ///< The closing bracket, in each declaration of it.
 };
 
 struct Module {

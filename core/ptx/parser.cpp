@@ -113,14 +113,14 @@ class Parser {
     }
     const auto [entry, is_new] = function_numbers_.try_emplace(function.name, module_.functions.size());
     if (is_new) {
-function.head = {begin, offset() + 1};
- module_.functions.push_back(function);
+      function.head = {begin, offset() + 1};
+      module_.functions.push_back(function);
       instruction_locations_.emplace_back();
     }
     module_.functions[entry->second].parameter_list_ends.push_back(list_end);
-function.parameter_list_ends = module_.functions[entry->second].parameter_list_ends;
-if (lexer_.accept(';')) return;
- if (module_.functions[entry->second].has_body) lexer_.fail(function.name + " is defined twice");
+    function.parameter_list_ends = module_.functions[entry->second].parameter_list_ends;
+    if (lexer_.accept(';')) return;
+    if (module_.functions[entry->second].has_body) lexer_.fail(function.name + " is defined twice");
     function.head = finish(begin, '{');
     parse_body(function, instruction_locations_[entry->second]);
     module_.functions[entry->second] = std::move(function);

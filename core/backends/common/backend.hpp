@@ -25,8 +25,9 @@ class Backend {
   /// What is wrong with the launch is a finding in the trace. What is wrong with the device throws.
   virtual Trace run(const LaunchRequest& request, const StageObserver& observe) = 0;
 
-/// False if a new backend must run it: a GPU's heap keeps its size, and what kernels left in it, while its context lives.
-virtual bool can_run(const LaunchRequest& /*request*/) const { return true; }
+  /// False if a new backend must run it: a GPU's heap keeps its size, and what kernels left in it, while its
+  /// context lives.
+  virtual bool can_run(const LaunchRequest& /*request*/) const { return true; }
 };
 
 }  // namespace warpglass

@@ -14,7 +14,8 @@ namespace {
 constexpr std::size_t kCachedPrograms = 8;
 
 bool mentions_heap(std::string_view ptx) {
-return ptx.find(") malloc") != std::string_view::npos || ptx.find("__cudaCDP2Malloc") != std::string_view::npos;
+  return ptx.find(") malloc") != std::string_view::npos ||
+         ptx.find("__cudaCDP2Malloc") != std::string_view::npos;
 }
 
 Finding sampling_finding(const LaunchConfig& launch, std::uint64_t stride) {
@@ -53,8 +54,9 @@ bool take_outcome(Trace& trace, LaunchOutcome outcome, std::uint64_t block_strid
     trace.accesses = std::move(outcome.accesses);
   } else if (first_error(trace) != nullptr) {
     // What probes saw of an earlier run does not explain this one.
-    trace.accesses.reset(); trace.thread_log.reset();
-if (!outcome.tree) trace.tree.reset();
+    trace.accesses.reset();
+    trace.thread_log.reset();
+    if (!outcome.tree) trace.tree.reset();
     return false;
   }
   return true;
@@ -113,13 +115,14 @@ void DriverBackend::execute(Trace& trace, const LaunchRequest& request, const St
   const bool probes = is_traced(request) && driver_->ptx_loader() != nullptr;
   StepTimes times;
   if (!heap_bytes_) driver_->set_heap_size(heap_bytes_.emplace(request.device_runtime.heap_bytes));
-DeviceProgram& program = program_for(request, times);
-has_used_heap_ = has_used_heap_ || (driver_->ptx_loader() != nullptr && mentions_heap(program.kernel_ptx().text));
+  DeviceProgram& program = program_for(request, times);
+  has_used_heap_ =
+      has_used_heap_ || (driver_->ptx_loader() != nullptr && mentions_heap(program.kernel_ptx().text));
   BoundArguments bound(*driver_, request);
   const Probed probed = probes ? probe(trace, program.kernel_ptx(), request, bound, observe) : Probed{};
   if (first_error(trace) != nullptr && !trace.accesses) return;
   trace.resources = program.resources(request.kernel);
-if (first_error(trace) != nullptr || ProbedLaunch::held_a_launch_back(trace)) return;
+  if (first_error(trace) != nullptr || ProbedLaunch::held_a_launch_back(trace)) return;
 
   DeviceTimes device_times{.copy_in_ms = bound.copy_in(program), .probed = probed.runs};
   std::vector<KernelArgument>& arguments = bound.kernel_arguments();
@@ -159,7 +162,8 @@ if (first_error(trace) != nullptr || ProbedLaunch::held_a_launch_back(trace)) re
 
 bool DriverBackend::can_run(const LaunchRequest& request) const {
   const bool has_heap = driver_->device().api == Api::Cuda && !is_simulator(driver_->device());
-  return !has_heap || (!has_used_heap_ && heap_bytes_.value_or(request.device_runtime.heap_bytes) == request.device_runtime.heap_bytes);
+  return !has_heap || (!has_used_heap_ && heap_bytes_.value_or(request.device_runtime.heap_bytes) ==
+                                              request.device_runtime.heap_bytes);
 }
 
 Trace DriverBackend::run(const LaunchRequest& request, const StageObserver& observe) {

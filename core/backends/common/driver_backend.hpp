@@ -17,7 +17,7 @@ class DriverBackend final : public Backend {
     return driver_->inspect(source, kernel);
   }
   Trace run(const LaunchRequest& request, const StageObserver& observe) override;
-bool can_run(const LaunchRequest& request) const override;
+  bool can_run(const LaunchRequest& request) const override;
 
  private:
   struct CachedProgram {
@@ -42,8 +42,8 @@ bool can_run(const LaunchRequest& request) const override;
   std::unique_ptr<Driver> driver_;
   std::deque<CachedProgram> programs_;
   std::optional<ProbedPrograms> probed_;
-std::optional<std::uint32_t> heap_bytes_;  ///< Since the first launch.
-bool has_used_heap_ = false;
+  std::optional<std::uint32_t> heap_bytes_;  ///< Since the first launch.
+  bool has_used_heap_ = false;
 };
 
 }  // namespace warpglass

@@ -35,11 +35,12 @@ class FunctionProber {
       if (accesses_ && sites_[i] != kNoSite) record(function_.instructions[i], sites_[i]);
       if (context_.probes >= Probes::Watch) watch(i);
       note_end(function_.instructions[i]);
-std::ranges::move(wrap_runtime_call(context_, function_, i), std::back_inserter(edits_));
+      std::ranges::move(wrap_runtime_call(context_, function_, i), std::back_inserter(edits_));
     }
     edits_.insert(edits_.begin(), {{function_.head.end, function_.head.end}, prologue()});
-    if (function_.is_kernel && launches_kernels(context_.reach)) std::ranges::move(add_grid_parameter(function_), std::back_inserter(edits_));
-return std::move(edits_);
+    if (function_.is_kernel && launches_kernels(context_.reach))
+      std::ranges::move(add_grid_parameter(function_), std::back_inserter(edits_));
+    return std::move(edits_);
   }
 
  private:
@@ -47,10 +48,11 @@ return std::move(edits_);
     ProbeText out;
     out.add("\n.reg .b32 %wg_lanes, %wg_word, %wg_slot, %wg_turns; .reg .pred %wg_if, %wg_traced;");
     if (launches_kernels(context_.reach)) {
-out.add(".reg .b32 %wg_kernel, %wg_id_offset; .reg .b64 %wg_pointers;");
-if (function_.is_kernel) out.add("ld.param.u32 %wg_word, [warpglass_own_grid]; st.shared.u32 [warpglass_grid], %wg_word;");
-}
-if (function_.is_kernel) out.add("{}", context_.enter);
+      out.add(".reg .b32 %wg_kernel, %wg_id_offset; .reg .b64 %wg_pointers;");
+      if (function_.is_kernel)
+        out.add("ld.param.u32 %wg_word, [warpglass_own_grid]; st.shared.u32 [warpglass_grid], %wg_word;");
+    }
+    if (function_.is_kernel) out.add("{}", context_.enter);
     if (context_.probes >= Probes::Watch) {
       out.add("mov.u32 %wg_turns, 0;");
       if (function_.is_kernel) out.call("end_if_late", {{"0"}});

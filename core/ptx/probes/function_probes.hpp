@@ -14,7 +14,7 @@ struct ProbeContext {
   const Module& module;
 
   const Reach& reach;
-const SiteMap& sites;
+  const SiteMap& sites;
   const RegionTable& table;
   Probes probes;
   /// Inlined, since a call would raise the registers of a kernel that has only timeline probes.

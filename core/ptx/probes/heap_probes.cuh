@@ -1,8 +1,9 @@
-// Part of probe_runtime.cuh: wrappers that keep the set of the heap's live allocations. A bad free is then held
-// back, and what a run leaves allocated can be freed before the next.
+// Part of probe_runtime.cuh: wrappers that keep the set of the heap's live allocations. A bad free is then
+// held back, and what a run leaves allocated can be freed before the next.
 
 HELPER U64& heap_entry(U64 pointer, U32 step) {
-  return warpglass_settings.heap[((pointer * warpglass_settings.spread >> 32U) + step) & (warpglass_settings.heap_entries - 1)];
+  return warpglass_settings
+      .heap[((pointer * warpglass_settings.spread >> 32U) + step) & (warpglass_settings.heap_entries - 1)];
 }
 
 HELPER void note_allocation(void* allocation) {
@@ -26,7 +27,8 @@ HELPER void note_free(void* allocation, U32 line) {
     if (held == pointer) return;
     if (held == 0) break;
   }
-  if (fresh(warpglass_settings.status->lost_allocation) == 0) warpglass_stop(static_cast<U32>(FaultKind::Free), line, pointer);
+  if (fresh(warpglass_settings.status->lost_allocation) == 0)
+    warpglass_stop(static_cast<U32>(FaultKind::Free), line, pointer);
 }
 
 PROBE void* warpglass_malloc(size_t bytes, U32 /*line*/) {

@@ -127,8 +127,8 @@ struct Fault {
   U32 region = 0;
   U32 place = 0;  ///< For an access its site, else its line.
   U32 thread = 0;
-U32 node = 0;
-FaultKind kind = FaultKind::Access;
+  U32 node = 0;
+  FaultKind kind = FaultKind::Access;
 };
 constexpr U32 kFaultRing = 512;
 
@@ -138,9 +138,9 @@ struct Status {
   U32 fault_count = 0;
   U32 turns = 0;
   U32 out_of_time = 0;
-U32 launches = 0;
-U32 is_over_limit = 0;
-U32 lost_allocation = 0;  ///< The set of the heap's allocations was too full for one.
+  U32 launches = 0;
+  U32 is_over_limit = 0;
+  U32 lost_allocation = 0;   ///< The set of the heap's allocations was too full for one.
   Fault faults[kFaultRing];  ///< Each one that took precedence over all before it.
 };
 
@@ -151,13 +151,13 @@ struct Settings {
   Seat* seats = nullptr;
   WarpLog* warps = nullptr;
   U32* words = nullptr;
-Node* nodes = nullptr;
-Plan* plans = nullptr;
-U64* heap = nullptr;
-U32 heap_entries = 0;  ///< A power of two.
-U32 most_nodes = 0;
-U32 most_depth = 0;
-U32 end_of_buffers = 0;  ///< Among the regions.
+  Node* nodes = nullptr;
+  Plan* plans = nullptr;
+  U64* heap = nullptr;
+  U32 heap_entries = 0;  ///< A power of two.
+  U32 most_nodes = 0;
+  U32 most_depth = 0;
+  U32 end_of_buffers = 0;  ///< Among the regions.
   U64 block_stride = 1;
   double inverse_stride = 1;
   U64 focus = 0;

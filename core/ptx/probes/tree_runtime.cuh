@@ -1,5 +1,6 @@
-// The probes of a kernel that launches kernels: those of any kernel, and wrappers for the two calls of a launch.
-// Each kernel has one more parameter, its grid's place among the nodes, which the first wrapper fills in.
+// The probes of a kernel that launches kernels: those of any kernel, and wrappers for the two calls of a
+// launch. Each kernel has one more parameter, its grid's place among the nodes, which the first wrapper fills
+// in.
 #define WARPGLASS_TREE
 #include "probe_runtime.cuh"
 
@@ -25,8 +26,8 @@ HELPER Plan* claim_plan(const Node& parent, const Node& child) {
   return is_alike ? first : nullptr;
 }
 
-PROBE void* warpglass_get_buffer(void* function, dim3 grid, dim3 block, U32 shared_bytes, U32 kernel, U32 id_offset,
-                                 U32 line) {
+PROBE void* warpglass_get_buffer(void* function, dim3 grid, dim3 block, U32 shared_bytes, U32 kernel,
+                                 U32 id_offset, U32 line) {
   if (kernel == kNoSlot) return cudaGetParameterBufferV2(function, grid, block, shared_bytes);
   const Settings& settings = warpglass_settings;
   if (fresh(settings.status->is_over_limit) != 0) return nullptr;

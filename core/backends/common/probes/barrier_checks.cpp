@@ -21,9 +21,10 @@ bool has_split_arrival(const AccessLog& log) {
 }
 
 std::optional<Finding> barriers_apart(const Trace& trace) {
-const AccessLog& log = fullest_log(trace);
-for (const TracedBlock& block : log.blocks) {
-const LaunchConfig& launch = block.grid != 0 ? trace.tree->launches[block.grid].launch : trace.request.launch;
+  const AccessLog& log = fullest_log(trace);
+  for (const TracedBlock& block : log.blocks) {
+    const LaunchConfig& launch =
+        block.grid != 0 ? trace.tree->launches[block.grid].launch : trace.request.launch;
     const auto thread_of = [&](const WarpEvent& event) {
       return ThreadName{index_at(block.number, launch.grid),
                         index_at(event.warp * kWarpSize + first_lane(event.lanes), launch.block)};
@@ -44,8 +45,10 @@ const LaunchConfig& launch = block.grid != 0 ? trace.tree->launches[block.grid].
               "waits at a barrier while thread {} waits at another barrier on line {}, so they never meet",
               index_text(other.thread, launch.block), std::max(line, site.line)));
       finding.threads.push_back(other);
-      if (block.grid != 0) place_in_child(finding, trace.tree->kernels[trace.tree->launches[block.grid].kernel].name, block.grid);
-return finding;
+      if (block.grid != 0)
+        place_in_child(finding, trace.tree->kernels[trace.tree->launches[block.grid].kernel].name,
+                       block.grid);
+      return finding;
     }
   }
   return {};

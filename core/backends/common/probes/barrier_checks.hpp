@@ -6,7 +6,9 @@
 namespace warpglass {
 
 /// The tree's log if there is one, and else the root's.
-inline const AccessLog& fullest_log(const Trace& trace) { return trace.tree && trace.tree->accesses ? *trace.tree->accesses : trace.accesses.value(); }
+inline const AccessLog& fullest_log(const Trace& trace) {
+  return trace.tree && trace.tree->accesses ? *trace.tree->accesses : trace.accesses.value();
+}
 
 /// Threads that wait at different aligned barriers, where a run with no probes could hang.
 std::optional<Finding> barriers_apart(const Trace& trace);

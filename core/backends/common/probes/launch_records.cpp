@@ -62,19 +62,25 @@ GridLaunch LaunchRecords::launch_of(const probe::Node& node, std::uint64_t origi
                     .parent = node.parent,
                     .kernel = node.kernel,
                     .line = node.line,
-                    .launch = {{node.grid[0], node.grid[1], node.grid[2]}, {node.block[0], node.block[1], node.block[2]}, node.shared_bytes},
+                    .launch = {{node.grid[0], node.grid[1], node.grid[2]},
+                               {node.block[0], node.block[1], node.block[2]},
+                               node.shared_bytes},
                     .stream = stream_of(node.stream),
                     .status = status_of(node),
                     .was_submitted = node.was_submitted};
-  launch.started = std::max(launch.launched, node.inverted_start_ns != 0 ? since_origin(~node.inverted_start_ns) : 0);
+  launch.started =
+      std::max(launch.launched, node.inverted_start_ns != 0 ? since_origin(~node.inverted_start_ns) : 0);
   launch.ended = std::max(launch.started, since_origin(node.end_ns));
   std::ranges::copy(node.sms, launch.sms.begin());
-  if (launch.stream == LaunchStream::Named) launch.named_stream = static_cast<std::uint32_t>(node.stream ^ node.stream >> 32U);
+  if (launch.stream == LaunchStream::Named)
+    launch.named_stream = static_cast<std::uint32_t>(node.stream ^ node.stream >> 32U);
   if (launch.status == LaunchStatus::Failed) launch.error = node.error;
   // The bytes between parameters are whatever the buffer held before.
   const auto bytes = std::as_bytes(std::span(node.parameters));
   for (std::uint32_t number = 0; const ParameterPlace& place : tree_.kernels.at(node.kernel).parameters) {
-    for (std::size_t i = place.offset; i < std::min<std::size_t>(place.offset + place.bytes, bytes.size()); ++i) launch.parameters[i] = bytes[i];
+    for (std::size_t i = place.offset; i < std::min<std::size_t>(place.offset + place.bytes, bytes.size());
+         ++i)
+      launch.parameters[i] = bytes[i];
     if (launch.status == LaunchStatus::InvalidPointer && place.offset <= node.error) launch.error = number;
     ++number;
   }
@@ -82,12 +88,15 @@ GridLaunch LaunchRecords::launch_of(const probe::Node& node, std::uint64_t origi
 }
 
 void LaunchRecords::collect(const probe::Status& status) {
-  auto nodes = read_items<probe::Node>(*node_buffer_, std::min<std::uint64_t>(std::uint64_t{status.launches} + 1, kMaxTreeLaunches));
+  auto nodes = read_items<probe::Node>(
+      *node_buffer_, std::min<std::uint64_t>(std::uint64_t{status.launches} + 1, kMaxTreeLaunches));
   if (status.is_over_limit != 0)
-    node_buffer_->read(kMaxTreeLaunches * sizeof(probe::Node), std::as_writable_bytes(std::span(&nodes.emplace_back(), 1)));
+    node_buffer_->read(kMaxTreeLaunches * sizeof(probe::Node),
+                       std::as_writable_bytes(std::span(&nodes.emplace_back(), 1)));
   tree_.launches.clear();
   for (const probe::Node& node : nodes) {
-    if (!tree_.launches.empty() && (node.parent >= tree_.launches.size() || node.kernel >= tree_.kernels.size()))
+    if (!tree_.launches.empty() &&
+        (node.parent >= tree_.launches.size() || node.kernel >= tree_.kernels.size()))
       throw Error("The probes' records of launches were overwritten.");
     tree_.launches.push_back(launch_of(node, ~nodes.front().inverted_start_ns));
   }
@@ -103,7 +112,8 @@ LaunchRecords::Counts LaunchRecords::make_plan(Counts root, const TraceOptions& 
   planned_ = tree_;
   plans_.clear();
   for (const GridLaunch& launch : tree_.launches) {
-    const std::uint64_t parent_threads = launch.parent == kNoLaunch ? 0 : volume(tree_.launches[launch.parent].launch.block);
+    const std::uint64_t parent_threads =
+        launch.parent == kNoLaunch ? 0 : volume(tree_.launches[launch.parent].launch.block);
     plans_.push_back({.thread = launch.parent_block * parent_threads + launch.parent_thread,
                       .blocks = volume(launch.launch.grid),
                       .block_threads = volume(launch.launch.block),
@@ -116,12 +126,16 @@ LaunchRecords::Counts LaunchRecords::make_plan(Counts root, const TraceOptions& 
     const GridLaunch& launch = tree_.launches[id];
     if (launch.status != LaunchStatus::Ran && launch.status != LaunchStatus::Unfinished) continue;
     probe::Plan& plan = plans_[id];
-    if (used.blocks + plan.blocks <= kMaxChildBlocks && used.seats + thread_count(launch.launch) <= kMaxChildThreads) {
-      plan.records.first_block = static_cast<std::uint32_t>(root.blocks + std::exchange(used.blocks, used.blocks + plan.blocks));
-      plan.records.first_seat = static_cast<std::uint32_t>(root.seats + std::exchange(used.seats, used.seats + thread_count(launch.launch)));
+    if (used.blocks + plan.blocks <= kMaxChildBlocks &&
+        used.seats + thread_count(launch.launch) <= kMaxChildThreads) {
+      plan.records.first_block =
+          static_cast<std::uint32_t>(root.blocks + std::exchange(used.blocks, used.blocks + plan.blocks));
+      plan.records.first_seat = static_cast<std::uint32_t>(
+          root.seats + std::exchange(used.seats, used.seats + thread_count(launch.launch)));
     }
     const std::uint64_t warps = warps_per_block(launch.launch.block);
-    plan.records.traced_blocks = static_cast<std::uint32_t>(std::min<std::uint64_t>(plan.blocks, warps_left / warps));
+    plan.records.traced_blocks =
+        static_cast<std::uint32_t>(std::min<std::uint64_t>(plan.blocks, warps_left / warps));
     plan.records.first_warp = logs.add_child(id, plan.records.traced_blocks, warps);
     warps_left -= plan.records.traced_blocks * warps;
   }
@@ -130,7 +144,8 @@ LaunchRecords::Counts LaunchRecords::make_plan(Counts root, const TraceOptions& 
 }
 
 void reduce_to_order(LaunchTree& tree) {
-  constexpr std::array kTimes{&GridLaunch::launched, &GridLaunch::started, &GridLaunch::ended, &GridLaunch::completed};
+  constexpr std::array kTimes{&GridLaunch::launched, &GridLaunch::started, &GridLaunch::ended,
+                              &GridLaunch::completed};
   std::vector<std::uint64_t> times;
   for (const GridLaunch& launch : tree.launches) {
     for (const auto time : kTimes) times.push_back(launch.*time);
@@ -138,7 +153,9 @@ void reduce_to_order(LaunchTree& tree) {
   std::ranges::sort(times);
   times.erase(std::unique(times.begin(), times.end()), times.end());
   for (GridLaunch& launch : tree.launches) {
-    for (const auto time : kTimes) launch.*time = static_cast<std::uint64_t>(std::ranges::lower_bound(times, launch.*time) - times.begin());
+    for (const auto time : kTimes)
+      launch.*time =
+          static_cast<std::uint64_t>(std::ranges::lower_bound(times, launch.*time) - times.begin());
     launch.sms = {};
   }
   tree.has_times = false;

@@ -4,8 +4,9 @@
 
 namespace warpglass {
 
-/// The nodes that probes make for child launches. A node's place differs from run to run, so the tree of the first
-/// run becomes a plan, in which each launch of a later run finds where its blocks, threads and events go.
+/// The nodes that probes make for child launches. A node's place differs from run to run, so the tree of the
+/// first run becomes a plan, in which each launch of a later run finds where its blocks, threads and events
+/// go.
 class LaunchRecords {
  public:
   /// `empty` has the kernels.
@@ -30,7 +31,8 @@ class LaunchRecords {
   /// Makes the latest tree the plan. Its children's records follow the root's, and it returns the totals.
   Counts make_plan(Counts root, const TraceOptions& options, WarpLogs& logs);
   bool has_plan() const { return !plans_.empty(); }
-  /// Whether the latest run launched what the plan has, so that the children's events are under the right ids.
+  /// Whether the latest run launched what the plan has, so that the children's events are under the right
+  /// ids.
   bool follows_plan() const { return has_plan() && have_same_shape(tree_, planned_); }
 
  private:

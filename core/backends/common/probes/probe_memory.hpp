@@ -13,11 +13,11 @@ class ProbeMemory {
               const BoundArguments& bound);
 
   WarpLogs& warp_logs() { return logs_; }
-/// Null unless the kernel can launch kernels.
-const LaunchRecords* launches() const { return launches_ ? &*launches_ : nullptr; }
-/// The set of the heap's allocations, or null unless the kernel uses the heap.
-const DeviceBuffer* heap() const { return heap_buffer_.get(); }
-std::uint32_t heap_entries() const;
+  /// Null unless the kernel can launch kernels.
+  const LaunchRecords* launches() const { return launches_ ? &*launches_ : nullptr; }
+  /// The set of the heap's allocations, or null unless the kernel uses the heap.
+  const DeviceBuffer* heap() const { return heap_buffer_.get(); }
+  std::uint32_t heap_entries() const;
 
   struct Run {
     double time_limit_seconds = 0;
@@ -33,24 +33,25 @@ std::uint32_t heap_entries() const;
 
   /// The first bad access, failed assertion or trap; else a loop that was stopped; else nothing.
   std::optional<Finding> fault() const;
-  /// After the first run of a tree, makes room for its children's records. True if the next run has more to count.
+  /// After the first run of a tree, makes room for its children's records. True if the next run has more to
+  /// count.
   bool plan_children();
 
   /// Gives the trace its access log, and its tree with the children's if this run launched what was planned.
   void read_accesses(Trace& trace) const;
-  /// Gives the trace its thread log, and this run's tree with the records of its children. Throws if a thread of the
-  /// root left no record: the picture would be false.
+  /// Gives the trace its thread log, and this run's tree with the records of its children. Throws if a thread
+  /// of the root left no record: the picture would be false.
   void read_timeline(Trace& trace, bool with_times) const;
 
  private:
   std::string assertion_text(const probe::Fault& fault) const;
   Finding access_fault(const probe::Fault& fault, ThreadName thread, const LaunchConfig& launch) const;
-Finding fault_in(const probe::Fault& fault, const LaunchConfig& launch) const;
-void allocate_records(LaunchRecords::Counts counts);
+  Finding fault_in(const probe::Fault& fault, const LaunchConfig& launch) const;
+  void allocate_records(LaunchRecords::Counts counts);
   const ptx::RegionTable::Entry* variable_entry(std::uint32_t index) const;
 
   Driver& driver_;
-const ptx::ProbePass& pass_;
+  const ptx::ProbePass& pass_;
   const LaunchRequest& request_;
   bool simulated_;
   SamplePlan plan_;
@@ -61,9 +62,9 @@ const ptx::ProbePass& pass_;
   std::unique_ptr<DeviceBuffer> block_buffer_;
   std::unique_ptr<DeviceBuffer> seat_buffer_;
   LaunchRecords::Counts record_counts_;
-std::unique_ptr<DeviceBuffer> heap_buffer_;
-WarpLogs logs_;
-std::optional<LaunchRecords> launches_;
+  std::unique_ptr<DeviceBuffer> heap_buffer_;
+  WarpLogs logs_;
+  std::optional<LaunchRecords> launches_;
   std::unique_ptr<probe::Status> status_;
   std::vector<probe::Block> blocks_;
 };

@@ -18,12 +18,16 @@ constexpr std::uint32_t kRecursiveStackBytes = 4096;
 constexpr int kMostAttempts = 3;
 constexpr std::uint32_t kRootNode = 0;
 
-bool has_error(const LaunchOutcome& outcome) { return std::ranges::count(outcome.findings, Severity::Error, &Finding::severity) > 0; }
+bool has_error(const LaunchOutcome& outcome) {
+  return std::ranges::count(outcome.findings, Severity::Error, &Finding::severity) > 0;
+}
 
 Finding changing_tree_note() {
   return {.kind = FindingKind::Sampled,
           .severity = Severity::Note,
-          .message = "The kernel launched different children in different runs, so their accesses are not shown or checked for races."};
+          .message =
+              "The kernel launched different children in different runs, so their accesses are not shown or "
+              "checked for races."};
 }
 
 }  // namespace
@@ -42,20 +46,23 @@ bool ProbedLaunch::launch(ptx::Probes probes, const ProbeMemory::Run& run, Trace
   program_ = programs_.load(probes);
   bound_.copy_in(*program_);
   memory_.prepare(*program_, run);
-  const LaunchControl control{.timeout_seconds = run.time_limit_seconds + kSimulatorGraceSeconds,
-                              .device_runtime = {request_.device_runtime.pending_limit, request_.device_runtime.heap_bytes},
-.stack_bytes = pass_.reach().is_recursive ? kRecursiveStackBytes : 0};
-std::vector<KernelArgument> arguments = bound_.kernel_arguments();
-if (memory_.launches() != nullptr) arguments.emplace_back(std::as_bytes(std::span(&kRootNode, 1)));
+  const LaunchControl control{
+      .timeout_seconds = run.time_limit_seconds + kSimulatorGraceSeconds,
+      .device_runtime = {request_.device_runtime.pending_limit, request_.device_runtime.heap_bytes},
+      .stack_bytes = pass_.reach().is_recursive ? kRecursiveStackBytes : 0};
+  std::vector<KernelArgument> arguments = bound_.kernel_arguments();
+  if (memory_.launches() != nullptr) arguments.emplace_back(std::as_bytes(std::span(&kRootNode, 1)));
   observe_(Stage::Running);
   outcome_ = program_->launch(request_.kernel, request_.launch, arguments, control);
   observe_(Stage::Collecting);
-  if (has_error(outcome_)) { trace.tree.reset(); trace.accesses.reset();
+  if (has_error(outcome_)) {
+    trace.tree.reset();
+    trace.accesses.reset();
     trace.thread_log.reset();
     return false;
   }
   memory_.collect();
-if (const DeviceBuffer* heap = memory_.heap()) programs_.free_heap(*heap, memory_.heap_entries(), control);
+  if (const DeviceBuffer* heap = memory_.heap()) programs_.free_heap(*heap, memory_.heap_entries(), control);
 
   return true;
 }
@@ -69,9 +76,9 @@ bool ProbedLaunch::launch_fully_probed(bool keeps_barriers, Trace& trace) {
   memory_.warp_logs().collect();
   is_slow_ = is_slow_ || memory_.ran_out_of_time();
   if (auto fault = memory_.fault(); !fault_ && fault && fault->kind != FindingKind::Timeout) {
-fault_ = std::move(fault);
-if (memory_.launches() != nullptr) faulting_tree_ = memory_.launches()->tree();
-}
+    fault_ = std::move(fault);
+    if (memory_.launches() != nullptr) faulting_tree_ = memory_.launches()->tree();
+  }
   return true;
 }
 
@@ -79,10 +86,10 @@ if (memory_.launches() != nullptr) faulting_tree_ = memory_.launches()->tree();
 bool ProbedLaunch::trace_blocks(Trace& trace) {
   WarpLogs& logs = memory_.warp_logs();
   for (bool counts_again = true; counts_again;) {
-  if (!launch_fully_probed(false, trace)) return false;
-  counts_again = !is_slow_ && logs.count_more();
-  counts_again = memory_.plan_children() || counts_again;
-}
+    if (!launch_fully_probed(false, trace)) return false;
+    counts_again = !is_slow_ && logs.count_more();
+    counts_again = memory_.plan_children() || counts_again;
+  }
 
   bool keeps_barriers = false;
   for (int attempt = 0; attempt < kMostAttempts; ++attempt) {
@@ -90,8 +97,8 @@ bool ProbedLaunch::trace_blocks(Trace& trace) {
     if (!launch_fully_probed(keeps_barriers, trace)) return false;
     times_.full_ms = outcome_.kernel_ms;
     memory_.read_accesses(trace);
-if (!fault_) fault_ = barriers_apart(trace);
-const bool should_keep = !fault_ && has_split_arrival(fullest_log(trace));
+    if (!fault_) fault_ = barriers_apart(trace);
+    const bool should_keep = !fault_ && has_split_arrival(fullest_log(trace));
     if (is_slow_ || (!logs.ran_short() && (keeps_barriers || !should_keep))) break;
     keeps_barriers = keeps_barriers || should_keep;
   }
@@ -131,8 +138,8 @@ void ProbedLaunch::report_fault(Trace& trace) {
 
 bool ProbedLaunch::held_a_launch_back(const Trace& trace) {
   return trace.tree && std::ranges::any_of(trace.tree->launches, [](const GridLaunch& launch) {
-    return launch.status == LaunchStatus::InvalidPointer || launch.status == LaunchStatus::OverLimit;
-  });
+           return launch.status == LaunchStatus::InvalidPointer || launch.status == LaunchStatus::OverLimit;
+         });
 }
 
 ProbedRuns ProbedLaunch::run(Trace& trace) {

@@ -20,16 +20,16 @@ class ProbedLaunch {
   /// Of the outputs under full probes, if that run ended.
   std::optional<std::size_t> output_digest() const { return output_digest_; }
 
- /// Such a kernel is not safe to run without probes either.
-static bool held_a_launch_back(const Trace& trace);
+  /// Such a kernel is not safe to run without probes either.
+  static bool held_a_launch_back(const Trace& trace);
 
  private:
- /// False if the device itself refused the launch or faulted.
+  /// False if the device itself refused the launch or faulted.
   bool launch(ptx::Probes probes, const ProbeMemory::Run& run, Trace& trace);
   bool launch_fully_probed(bool keeps_barriers, Trace& trace);
   bool trace_blocks(Trace& trace);
   void time_blocks(Trace& trace);
-void report_fault(Trace& trace);
+  void report_fault(Trace& trace);
 
   ProbedPrograms& programs_;
   const ptx::ProbePass& pass_;
@@ -39,7 +39,7 @@ void report_fault(Trace& trace);
   ProbeMemory memory_;
   std::unique_ptr<DeviceProgram> program_;
   std::optional<Finding> fault_;
-std::optional<LaunchTree> faulting_tree_;
+  std::optional<LaunchTree> faulting_tree_;
   bool is_slow_ = false;  ///< It ran out of time under full probes.
   ProbedRuns times_;
   std::optional<std::size_t> output_digest_;

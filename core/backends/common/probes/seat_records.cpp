@@ -38,22 +38,25 @@ std::vector<BlockRecord> block_records(std::span<const probe::Block> blocks, Dim
 
 }  // namespace
 
-ThreadLog root_thread_log(const SeatRecords& records, const LaunchConfig& launch, std::uint64_t block_stride) {
+ThreadLog root_thread_log(const SeatRecords& records, const LaunchConfig& launch,
+                          std::uint64_t block_stride) {
   const auto blocks = records.blocks.first(divide_rounding_up(volume(launch.grid), block_stride));
-  const std::uint64_t first_ns = ~std::ranges::max(blocks, {}, &probe::Block::inverted_start_ns).inverted_start_ns;
+  const std::uint64_t first_ns =
+      ~std::ranges::max(blocks, {}, &probe::Block::inverted_start_ns).inverted_start_ns;
   ThreadLog log{.has_warps = true,
                 .has_sms = records.has_sms,
                 .has_times = records.has_times,
                 .block_stride = block_stride,
-                .blocks = block_records(blocks, launch.grid, block_stride, records.has_times ? std::optional(first_ns) : std::nullopt)};
+                .blocks = block_records(blocks, launch.grid, block_stride,
+                                        records.has_times ? std::optional(first_ns) : std::nullopt)};
   const std::vector<ThreadRecord> seated = seated_threads(launch.block);
   log.threads.reserve(blocks.size() * seated.size());
   for (std::uint64_t slot = 0; slot < blocks.size(); ++slot) {
     for (std::uint64_t local = 0; local < seated.size(); ++local) {
       const probe::Seat& seat = records.seats[slot * seated.size() + local];
       if (is_unset(seat)) {
-        throw Error("The device returned no valid record for thread {} of block {}, so nothing is shown.", local,
-                    index_text(log.blocks[slot].index, launch.grid));
+        throw Error("The device returned no valid record for thread {} of block {}, so nothing is shown.",
+                    local, index_text(log.blocks[slot].index, launch.grid));
       }
       ThreadRecord& thread = log.threads.emplace_back(seated[local]);
       thread.global_id = slot * block_stride * seated.size() + local;
@@ -76,10 +79,12 @@ void add_child_records(LaunchTree& tree, const SeatRecords& records, const Launc
     if (std::ranges::any_of(seats, is_unset)) continue;
     launch.first_block = static_cast<std::uint32_t>(tree.blocks.size());
     launch.first_seat = static_cast<std::uint32_t>(tree.seats.size());
-    std::ranges::copy(block_records(blocks, launch.launch.grid, 1, ~launches.node_of(0).inverted_start_ns), std::back_inserter(tree.blocks));
+    std::ranges::copy(block_records(blocks, launch.launch.grid, 1, ~launches.node_of(0).inverted_start_ns),
+                      std::back_inserter(tree.blocks));
     const std::uint64_t per_block = volume(launch.launch.block);
     for (std::size_t i = 0; i < seats.size(); ++i)
-      tree.seats.push_back({start_delay(seats[i], blocks[i / per_block]), seats[i].sm, seats[i].warp, seats[i].lane});
+      tree.seats.push_back(
+          {start_delay(seats[i], blocks[i / per_block]), seats[i].sm, seats[i].warp, seats[i].lane});
   }
 }
 

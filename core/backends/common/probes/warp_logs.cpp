@@ -56,20 +56,23 @@ WarpLogs::WarpLogs(Driver& driver, const SamplePlan& plan, Dim3 block)
 void WarpLogs::sample_root() {
   root_.clear();
   for (std::uint64_t slot = 0; slot < plan_.slots(); ++slot) {
-    if (plan_.rank(slot) <= highest_rank_) root_.push_back({0, slot, slot * warps_per_block_, warps_per_block_});
+    if (plan_.rank(slot) <= highest_rank_)
+      root_.push_back({0, slot, slot * warps_per_block_, warps_per_block_});
   }
   std::ranges::sort(root_, {}, [this](const Block& block) { return plan_.rank(block.slot); });
 }
 
 std::uint32_t WarpLogs::add_child(std::uint32_t grid, std::uint32_t blocks, std::uint64_t warps_per_block) {
   const std::uint64_t first = warps_.size();
-  for (std::uint64_t block = 0; block < blocks; ++block) children_.push_back({grid, block, first + block * warps_per_block, warps_per_block});
+  for (std::uint64_t block = 0; block < blocks; ++block)
+    children_.push_back({grid, block, first + block * warps_per_block, warps_per_block});
   warps_.resize(first + blocks * warps_per_block);
   return static_cast<std::uint32_t>(first);
 }
 
 void WarpLogs::clear() {
-  if (std::exchange(table_warps_, warps_.size()) != warps_.size()) table_ = driver_.allocate(warps_.size() * sizeof(probe::WarpLog), "warps");
+  if (std::exchange(table_warps_, warps_.size()) != warps_.size())
+    table_ = driver_.allocate(warps_.size() * sizeof(probe::WarpLog), "warps");
   for (probe::WarpLog& warp : warps_) warp = {warp.start, warp.room, warp.most_events};
   table_->write(std::as_bytes(std::span(warps_)));
 }
@@ -98,7 +101,8 @@ bool WarpLogs::count_more() {
   Size size;
   for (const Block& block : root_) add_size(size, block);
   if (root_.size() == plan_.slots() || !fits(size)) return false;
-  highest_rank_ = plan_.rank_holding(static_cast<double>(root_.size()) * plan_.room_for(size.events, size.words) * kWidening);
+  highest_rank_ = plan_.rank_holding(static_cast<double>(root_.size()) *
+                                     plan_.room_for(size.events, size.words) * kWidening);
   sample_root();
   return true;
 }
@@ -123,7 +127,8 @@ void WarpLogs::give_room(std::vector<Block>& blocks, std::vector<probe::WarpLog>
     for (std::uint64_t i = block.first_warp; i < block.first_warp + block.warp_count; ++i) {
       const probe::WarpLog& warp = warps_[i];
       const std::uint64_t wanted = warp.words + (warp.room > 0 ? warp.words : warp.words / 8) + kSpareWords;
-      shares[i] = {static_cast<std::uint32_t>(word_count_), static_cast<std::uint32_t>(std::min<std::uint64_t>(wanted, most_words)), most_events};
+      shares[i] = {static_cast<std::uint32_t>(word_count_),
+                   static_cast<std::uint32_t>(std::min<std::uint64_t>(wanted, most_words)), most_events};
       word_count_ += shares[i].room;
     }
   }
@@ -141,7 +146,9 @@ void WarpLogs::share_out() {
 }
 
 bool WarpLogs::ran_short() const {
-  return std::ranges::any_of(warps_, [](const probe::WarpLog& warp) { return warp.most_events == kUnlimited && warp.stored < warp.words; });
+  return std::ranges::any_of(warps_, [](const probe::WarpLog& warp) {
+    return warp.most_events == kUnlimited && warp.stored < warp.words;
+  });
 }
 
 std::vector<BlockEvents> WarpLogs::read_blocks(std::span<const Site> sites) const {

@@ -7,7 +7,8 @@
 namespace warpglass {
 
 /// The log of each traced warp. In the first runs warps only count, and their counts decide which blocks are
-/// traced and how much room each warp gets. The root's blocks have one budget, and all its descendants another.
+/// traced and how much room each warp gets. The root's blocks have one budget, and all its descendants
+/// another.
 class WarpLogs {
  public:
   WarpLogs(Driver& driver, const SamplePlan& plan, Dim3 block);
@@ -16,7 +17,8 @@ class WarpLogs {
   const DeviceBuffer& table() const { return *table_; }
   const DeviceBuffer& words() const { return *words_; }
 
-  /// Adds logs for a child grid's first blocks, and returns the place of the first. Earlier ones are preferred.
+  /// Adds logs for a child grid's first blocks, and returns the place of the first. Earlier ones are
+  /// preferred.
   std::uint32_t add_child(std::uint32_t grid, std::uint32_t blocks, std::uint64_t warps_per_block);
 
   /// Before a run.
