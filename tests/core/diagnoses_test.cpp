@@ -52,7 +52,7 @@ class Clinic {
  public:
   Clinic() : client_(local_worker(), simulated_devices().front()) {}
 
-  Trace run(const ProgramSource& whole, const StatedLaunch& launch, TraceOptions tracing = {}) {
+  Trace run(const ProgramSource& whole, const StatedLaunch& launch, const TraceOptions& tracing = {}) {
     const std::vector<std::string_view> words = split(launch.words, ' ');
     FileLaunch file{.source = with_only(whole, launch.kernel),
                     .grid = parse_extent(words[0], "grid"),
