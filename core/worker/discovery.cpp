@@ -7,9 +7,16 @@
 
 namespace warpglass {
 
+// A process that is forked while another thread holds AddressSanitizer's allocator lock spins for ever.
+#ifdef __SANITIZE_ADDRESS__
+constexpr std::launch kAsking = std::launch::deferred;
+#else
+constexpr std::launch kAsking = std::launch::async;
+#endif
+
 DeviceCatalog discover_devices(const WorkerOptions& options) {
   const auto ask = [&](Api api) {
-    return std::pair(api, std::async(std::launch::async, list_devices_in_worker, std::cref(options), api));
+    return std::pair(api, std::async(kAsking, list_devices_in_worker, std::cref(options), api));
   };
   std::array answers{ask(Api::Cuda), ask(Api::OpenCl)};
   DeviceCatalog catalog{.profiles = load_profiles()};
