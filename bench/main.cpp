@@ -97,7 +97,7 @@ class Bench {
     show(launch, data);
     fmt::print("Building a frame of {} (target 4 ms of CPU); the launch took {:.0f} ms to arrive\n",
                counted(thread_count(launch), "thread"), running.elapsed_ms());
-    ThreadsLab& lab = workbench_.threads();
+    ThreadsLab& lab = workbench_.labs().threads();
     const std::vector<Option> pictures = picture_options();
     for (std::size_t kind = 0; kind <= static_cast<std::size_t>(PictureKind::Records); ++kind) {
       lab.show(static_cast<PictureKind>(kind));
@@ -119,7 +119,7 @@ class Bench {
   /// this.
   void time_edits(const std::string& device) {
     session_.select_device(device);
-    workbench_.open(Lab::Editor);
+    workbench_.labs().open(Lab::Editor);
     Samples samples;
     for (int edit = -1; edit < 30; ++edit) {
       const std::string text = fmt::format(
@@ -159,8 +159,8 @@ class Bench {
     fmt::print("Building a frame of {} in {} (target 4 ms of CPU)\n",
                counted(cursor.log().events.size(), "warp event"),
                coverage_text(cursor.log(), cursor.launch()));
-    workbench_.open(Lab::Accesses);
-    AccessesLab& lab = workbench_.accesses();
+    workbench_.labs().open(Lab::Accesses);
+    AccessesLab& lab = workbench_.labs().accesses();
     lab.elements().show(ElementsPicture::Group::Block);
     const TracedBlock& block = cursor.log().blocks.front();
     const std::vector<Option> tabs = access_tab_options();
@@ -189,10 +189,10 @@ class Bench {
          .device_runtime = {.pending_limit = kMaxPendingLimit}});
     session_.wait_until_idle();
     require_picture();
-    workbench_.open(Lab::Tree);
+    workbench_.labs().open(Lab::Tree);
     Samples samples;
     samples.add(draw_frame());
-    TreePictures& pictures = workbench_.tree().pictures();
+    TreePictures& pictures = workbench_.labs().tree().pictures();
     const ShownTree shown = pictures.shown();
     const auto count = static_cast<std::uint32_t>(shown.tree.launches.size());
     for (std::uint32_t step = 0; step < 100; ++step) {

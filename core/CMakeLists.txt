@@ -40,14 +40,21 @@ target_include_directories(core_backends_cuda PRIVATE ${CMAKE_CURRENT_BINARY_DIR
 
 warpglass_library(core_simulator_backend backends/simulator_backend core_backends_common core_backends_simulator)
 
-warpglass_library(core_experiments experiments core_backends_common core_system)
+warpglass_library(core_experiments experiments core_analysis core_backends_common core_system)
 warpglass_embed(core_experiments embedded_three_ways ${PROJECT_SOURCE_DIR}
                 kernels/three_ways/*.cu kernels/three_ways/*.cuh assets/recordings/three-ways.json)
 warpglass_embed(core_experiments embedded_gemm ${PROJECT_SOURCE_DIR}/kernels/gemm *.cu *.cuh *.cl)
+warpglass_embed(core_experiments embedded_gemm_recordings ${PROJECT_SOURCE_DIR}/assets/recordings/gemm *.json)
+warpglass_embed(core_experiments embedded_memory ${PROJECT_SOURCE_DIR}
+                kernels/memory/*.cu kernels/memory/*.cl assets/recordings/memory/*.json)
+warpglass_embed(core_experiments embedded_split_recordings ${PROJECT_SOURCE_DIR}/assets/recordings/split *.json)
 # A CPU reference must round as its kernel does.
 target_compile_options(core_experiments PRIVATE -ffp-contract=off)
 
 warpglass_library(core_worker worker core_experiments core_backends_common core_system reproc++)
+
+# What drives several workers at once.
+warpglass_library(core_split split core_worker)
 
 add_executable(warpglass-worker worker/main.cpp)
 target_link_libraries(warpglass-worker PRIVATE core_worker core_backends_cuda core_backends_opencl core_simulator_backend)

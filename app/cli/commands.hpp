@@ -1,13 +1,15 @@
 #pragma once
 
+#include <CLI/CLI.hpp>
+
 #include "app/cli/launch_options.hpp"
 #include "app/cli/output.hpp"
 
 // Each command throws what it cannot do, and the command line reports that with status 2.
 namespace warpglass {
 
-ExitStatus devices_command(bool json);
-ExitStatus examples_command(bool json);
+ExitStatus devices_command(const CommonOptions& common);
+ExitStatus examples_command(const CommonOptions& common);
 
 struct RunOptions {
   LaunchOptions launch{.forgiving = false};
@@ -16,7 +18,7 @@ struct RunOptions {
   std::optional<std::string> csv_file;
   std::optional<std::string> recording_file;
 };
-ExitStatus run_command(const RunOptions& options, bool json);
+ExitStatus run_command(const RunOptions& options, const CommonOptions& common);
 
 struct OccupancyOptions {
   std::string gpu;
@@ -25,36 +27,21 @@ struct OccupancyOptions {
   std::string shared_bytes = "0";
   std::optional<std::string> grid;
 };
-ExitStatus occupancy_command(const OccupancyOptions& options, bool json);
+ExitStatus occupancy_command(const OccupancyOptions& options, const CommonOptions& common);
 
 /// An empty `device_id` means the first CUDA GPU, else the simulator.
-ExitStatus three_ways_command(const std::string& device_id, bool json);
+ExitStatus three_ways_command(const std::string& device_id, const CommonOptions& common);
 
-struct GemmOptions {
-  std::string device;
-  std::string size;
-  std::optional<std::string> kernels;
-  std::optional<std::string> kernel_file;
-};
-ExitStatus gemm_command(const GemmOptions& options, bool json);
+using Action = std::function<ExitStatus(const CommonOptions&)>;
 
-struct RenderOptions {
-  LaunchOptions launch;
-  bool source_given = false;
-  std::string view = "threads";
-  std::string output;
-  std::string size = "1600x900";
-  std::optional<std::string> colour;
-  std::optional<std::string> label;
-  std::optional<std::string> gpu;
-  std::optional<std::string> registers;
-  std::optional<std::string> select_block;
-  std::optional<std::string> select_thread;
-  std::optional<std::string> select_launch;
-  std::optional<std::string> step;
-  std::optional<std::string> finding;
-  std::optional<std::string> against;
-};
-ExitStatus render_command(const RenderOptions& options, bool json);
+// Each of these gives `command` its options, and returns what to do once they are parsed.
+Action define_gemm(CLI::App& command);
+Action define_memory(CLI::App& command);
+Action define_split(CLI::App& command);
+Action define_lessons(CLI::App& command);
+Action define_render(CLI::App& command);
+Action define_window(CLI::App& program);
+
+CLI::Option* add_launch_options(CLI::App& command, LaunchOptions& options);
 
 }  // namespace warpglass

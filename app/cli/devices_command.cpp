@@ -18,9 +18,9 @@ void print_device(const DeviceSpec& device) {
 
 }  // namespace
 
-ExitStatus devices_command(bool json) {
-  const DeviceCatalog catalog = discover_devices(local_worker());
-  if (json) {
+ExitStatus devices_command(const CommonOptions& common) {
+  const DeviceCatalog catalog = discover_devices(common.workers);
+  if (common.json) {
     Json report = json_report();
     report["devices"] = catalog.devices;
     report["profiles"] = catalog.profiles;

@@ -40,8 +40,8 @@ void print_examples() {
 
 }  // namespace
 
-ExitStatus examples_command(bool json) {
-  if (!json) {
+ExitStatus examples_command(const CommonOptions& common) {
+  if (!common.json) {
     print_examples();
     return ExitStatus::Fine;
   }

@@ -10,6 +10,13 @@
 namespace warpglass {
 namespace {
 
+struct GemmOptions {
+  std::string device;
+  std::string size;
+  std::optional<std::string> kernels;
+  std::optional<std::string> kernel_file;
+};
+
 GemmSettings gemm_settings(const GemmOptions& options) {
   const auto sides = split(options.size, ',');
   if (sides.size() != 3) throw Error("--size takes M,N,K, such as 1024,1024,1024, not \"{}\".", options.size);
@@ -70,17 +77,26 @@ void print_ladder(const GemmReport& report) {
   for (const std::string& note : report.notes) fmt::print("{}\n", note);
 }
 
-}  // namespace
+void add_gemm_options(CLI::App& command, GemmOptions& options) {
+  command
+      .add_option("--device", options.device, "As the devices command lists them; sim verifies without times")
+      ->type_name("ID");
+  command.add_option("--size", options.size, "A is M by K, and B is K by N")->type_name("M,N,K")->required();
+  command.add_option("--kernels", options.kernels, "The rungs and libraries to run (default: all)")
+      ->type_name("A,B");
+  command.add_option("--kernel-file", options.kernel_file, "Your own FP32 kernel, as one more rung")
+      ->type_name("FILE");
+}
 
-ExitStatus gemm_command(const GemmOptions& options, bool json) {
+ExitStatus gemm_command(const GemmOptions& options, const CommonOptions& common) {
   const GemmSettings settings = gemm_settings(options);
-  const DeviceCatalog catalog = discover_devices(local_worker());
+  const DeviceCatalog catalog = discover_devices(common.workers);
   const DeviceSpec& device =
       choose_device(catalog, options.device, settings.own && language_of(*settings.own) == Api::Cuda);
   GemmReport report;
-  run_experiment<GemmLadder>(local_worker(), device.id, settings,
+  run_experiment<GemmLadder>(common.workers, device.id, settings,
                              [&](GemmReport update) { report = std::move(update); });
-  if (json) {
+  if (common.json) {
     Json whole = json_report();
     whole.update(Json(report));
     print_json(whole);
@@ -92,6 +108,14 @@ ExitStatus gemm_command(const GemmOptions& options, bool json) {
   };
   if (any_is(RungState::Failed)) return ExitStatus::Failed;
   return any_is(RungState::Verified) ? ExitStatus::Fine : ExitStatus::CannotRun;
+}
+
+}  // namespace
+
+Action define_gemm(CLI::App& command) {
+  const auto options = std::make_shared<GemmOptions>();
+  add_gemm_options(command, *options);
+  return [options](const CommonOptions& common) { return gemm_command(*options, common); };
 }
 
 }  // namespace warpglass

@@ -8,11 +8,11 @@
 namespace warpglass {
 namespace {
 
-DeviceSpec find_gpu(const std::string& id) {
+DeviceSpec find_gpu(const WorkerOptions& workers, const std::string& id) {
   // A profile needs no worker, so scripts that sweep thousands of cases start none.
   const DeviceCatalog profiles{.profiles = load_profiles()};
   if (const DeviceSpec* profile = find_device(profiles, id)) return *profile;
-  return choose_device_or_profile(discover_devices(local_worker()), id);
+  return choose_device_or_profile(discover_devices(workers), id);
 }
 
 Json occupancy_report(const DeviceSpec& gpu, const Occupancy& occupancy) {
@@ -33,7 +33,7 @@ Json occupancy_report(const DeviceSpec& gpu, const Occupancy& occupancy) {
 
 }  // namespace
 
-ExitStatus occupancy_command(const OccupancyOptions& options, bool json) {
+ExitStatus occupancy_command(const OccupancyOptions& options, const CommonOptions& common) {
   const Dim3 block = parse_extent(options.block, "--block");
   const std::uint64_t threads = volume(block);
   if (threads > UINT32_MAX) throw Error("--block {} has more threads than fit in 32 bits.", options.block);
@@ -43,7 +43,7 @@ ExitStatus occupancy_command(const OccupancyOptions& options, bool json) {
   const std::uint64_t grid_blocks = options.grid ? volume(parse_extent(*options.grid, "--grid")) : 1;
   if (grid_blocks == 0 || grid_blocks == UINT64_MAX)
     throw Error("--grid needs at least 1 block, and fewer than 2^64.");
-  const DeviceSpec gpu = find_gpu(options.gpu);
+  const DeviceSpec gpu = find_gpu(common.workers, options.gpu);
   // Too many threads is an occupancy of 0. A side that is too long has no such answer.
   if (const auto problem = check_launch({.block = block}, gpu);
       problem && threads <= gpu.limits.max_threads_per_block)
@@ -52,7 +52,7 @@ ExitStatus occupancy_command(const OccupancyOptions& options, bool json) {
   const Waves waves = compute_waves(grid_blocks, occupancy.blocks_per_sm, gpu.sm_count);
   const bool fits = occupancy.blocks_per_sm > 0;
 
-  if (json) {
+  if (common.json) {
     Json report = occupancy_report(gpu, occupancy);
     if (!fits) report["reason"] = why_nothing_fits(gpu, needs, occupancy);
     if (fits && options.grid) {

@@ -5,6 +5,7 @@
 #include <cstdint>
 
 #include "core/model/json.hpp"
+#include "core/worker/worker_process.hpp"
 
 namespace warpglass {
 
@@ -12,6 +13,12 @@ enum class ExitStatus : std::uint8_t {
   Fine = 0,
   Failed = 1,    ///< An error finding or a failed verification.
   CannotRun = 2  ///< Bad usage, an unreadable file, a compile error, or no working device.
+};
+
+/// What every command takes.
+struct CommonOptions {
+  bool json = false;
+  WorkerOptions workers = local_worker();
 };
 
 /// The object that a command's `--json` output starts from.

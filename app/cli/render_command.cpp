@@ -126,14 +126,95 @@ std::string failure_text(const LaunchResult& result) {
   return error != result.findings.end() ? error->message : "The output differs from the CPU's.";
 }
 
-}  // namespace
+void add_render_options(CLI::App& command, RenderOptions& options) {
+  add_launch_options(command, options.launch)->each([&](const std::string&) { options.source_given = true; });
+  command
+      .add_option("--view", options.view,
+                  "threads, warps, volume, data, timeline, records, buffers, output, editor, ptx, occupancy, "
+                  "devices, accesses, coalescing, banks, divergence, compare, findings, launch-tree, "
+                  "three-ways, gemm, memory or multi-gpu")
+      ->type_name("NAME");
+  command.add_option("--output", options.output, "The picture to write")->type_name("FILE.png")->required();
+  command.add_option("--size", options.size, "In pixels (default 1600x900)")->type_name("WxH");
+  command.add_option("--colour", options.colour, "block, warp, lane, local-id, global-id, sm or start-order")
+      ->type_name("NAME");
+  command.add_option("--label", options.label, "As for --colour")->type_name("NAME");
+  command.add_option("--gpu", options.gpu, "The profile or device for the occupancy and devices views")
+      ->type_name("ID");
+  command.add_option("--registers", options.registers, "For the occupancy view")->type_name("N");
+  command
+      .add_option("--select-launch", options.select_launch,
+                  "The grid of a launch tree to show, where 0 is the host's")
+      ->type_name("ID");
+  command.add_option("--select-block", options.select_block, "The block to show")->type_name("X[,Y[,Z]]");
+  command.add_option("--select-thread", options.select_thread, "The thread to show")->type_name("X[,Y[,Z]]");
+  command.add_option("--step", options.step, "That warp's step in the view, from 1")->type_name("N");
+  command.add_option("--finding", options.finding, "The finding to show, from 1, in the view that suits it")
+      ->type_name("N");
+  command.add_option("--against", options.against, "What the compare view compares with (default: the twin)")
+      ->type_name("FILE|EXAMPLE");
+  command.add_option("--set", options.settings, "A setting of the gemm, memory or multi-gpu view")
+      ->type_name("KEY=VALUE")
+      ->allow_extra_args(false);
+}
 
-ExitStatus render_command(const RenderOptions& options, bool json) {
+ViewState view_settings(const RenderOptions& options) {
+  ViewState state;
+  for (const std::string& setting : options.settings) {
+    const std::size_t equals = setting.find('=');
+    if (equals == std::string::npos) throw Error("--set takes KEY=VALUE, not \"{}\".", setting);
+    state[setting.substr(0, equals)] = setting.substr(equals + 1);
+  }
+  return state;
+}
+
+ExitStatus render_experiment(const RenderOptions& options, const CommonOptions& common, Lab lab) {
+  constexpr std::chrono::milliseconds kPause{50};
+  const PixelSize size = parse_pixel_size(options.size);
+  Session session(common.workers, form_from({}), options.launch.device, [] {});
+  const Offscreen canvas(size);
+  const GuiContext gui;
+  const TemporaryFolder no_state;
+  Workbench workbench(session, no_state.path());
+  session.wait_until_idle();
+  if (!options.launch.device.empty()) choose_device(session.catalog(), options.launch.device);
+  workbench.labs().open(lab);
+  ExperimentLab& shown = *workbench.labs().experiment_lab();
+  shown.restore(view_settings(options));
+  if (options.source_given && !shown.open_recording(options.launch.source))
+    throw Error("{} is not a recording of the {} view.", options.launch.source, options.view);
+  for (int frames_owed = kFramesToSettle; frames_owed > 0; --frames_owed) {
+    canvas.prepare_frame();
+    workbench.build_frame();
+    if (workbench.busy()) {
+      frames_owed = kFramesToSettle + 1;
+      std::this_thread::sleep_for(kPause);
+    } else {
+      GuiContext::paint();
+    }
+  }
+  canvas.save_png(options.output);
+  Json report = json_report();
+  report["output"] = options.output;
+  report["view"] = options.view;
+  report["size"] = {size.width, size.height};
+  report["texts"] = workbench.ui().transcript().texts;
+  report["facts"] = shown.facts();
+  if (common.json) print_json(report);
+  const auto failure = shown.failure();
+  if (failure) fmt::print(stderr, "warpglass: {}\n", *failure);
+  return failure ? ExitStatus::Failed : ExitStatus::Fine;
+}
+
+ExitStatus render_command(const RenderOptions& options, const CommonOptions& common) {
+  if (options.view == "gemm") return render_experiment(options, common, Lab::Gemm);
+  if (options.view == "memory") return render_experiment(options, common, Lab::Memory);
+  if (options.view == "multi-gpu") return render_experiment(options, common, Lab::MultiGpu);
   const View view = parse_view(options);
   const PixelSize size = parse_pixel_size(options.size);
   check_view_options(options, view);
   const LaunchForm form = form_to_render(options, view);
-  Session session(local_worker(), form, options.launch.device, [] {});
+  Session session(common.workers, form, options.launch.device, [] {});
   const Offscreen canvas(size);
   const GuiContext gui;
   // A picture must not offer, or take, a window's unsaved text.
@@ -158,24 +239,24 @@ ExitStatus render_command(const RenderOptions& options, bool json) {
   if (left_nothing && !shows_error) {
     if (!notice->finding) throw Error("{}", notice->body);
     report["findings"] = {*notice->finding};
-    if (json) print_json(report);
+    if (common.json) print_json(report);
     fmt::print(stderr, "warpglass: {}\n", notice->finding->message);
     return ExitStatus::Failed;
   }
 
   if (shown) require_picture(options, view, shown->result->trace);
   if (options.view == "compare") pin_for_render(session, options);
-  if (options.view == "ptx") workbench.editor().show(EditorLab::Side::Ptx);
-  workbench.open(view.lab);
-  workbench.accesses().show(view.tab);
-  workbench.tree().show(view.tree_tab);
-  if (shown) step_for_render(workbench.accesses(), *shown, options);
-  workbench.threads().show(view.picture);
-  workbench.threads().style() = view.style;
-  workbench.threads().live_pane().step = HostStep::Check;
-  workbench.devices().compare_with(options.gpu.value_or(""));
-  workbench.occupancy().ask(occupancy_question(options, shown ? &shown->result->trace : nullptr),
-                            shown && form.example == nullptr ? shown->result : nullptr);
+  if (options.view == "ptx") workbench.labs().editor().show(EditorLab::Side::Ptx);
+  workbench.labs().open(view.lab);
+  workbench.labs().accesses().show(view.tab);
+  workbench.labs().tree().show(view.tree_tab);
+  if (shown) step_for_render(workbench.labs().accesses(), *shown, options);
+  workbench.labs().threads().show(view.picture);
+  workbench.labs().threads().style() = view.style;
+  workbench.labs().threads().live_pane().step = HostStep::Check;
+  workbench.labs().devices().compare_with(options.gpu.value_or(""));
+  workbench.labs().occupancy().ask(occupancy_question(options, shown ? &shown->result->trace : nullptr),
+                                   shown && form.example == nullptr ? shown->result : nullptr);
   draw_until_settled(canvas, workbench);
   if (session.busy()) {
     // The picture has asked for a trace of its block, as for a finding outside the sample.
@@ -190,9 +271,17 @@ ExitStatus render_command(const RenderOptions& options, bool json) {
   report["texts"] = workbench.ui().transcript().texts;
   const bool failed = is_of_launch && shown && has_failed(*whole_result(*shown));
   if (is_of_launch && shown) report["findings"] = whole_result(*shown)->findings;
-  if (json) print_json(report);
+  if (common.json) print_json(report);
   if (failed) fmt::print(stderr, "warpglass: {}\n", failure_text(*whole_result(*shown)));
   return failed || shows_error ? ExitStatus::Failed : ExitStatus::Fine;
+}
+
+}  // namespace
+
+Action define_render(CLI::App& command) {
+  const auto options = std::make_shared<RenderOptions>();
+  add_render_options(command, *options);
+  return [options](const CommonOptions& common) { return render_command(*options, common); };
 }
 
 }  // namespace warpglass

@@ -33,7 +33,7 @@ void select_launch_for_render(Session& session, Workbench& workbench, Lab lab, c
   if (id >= tree->launches.size())
     throw Error("There is no launch {}: the tree's go from 0 to {}.", id, tree->launches.size() - 1);
   if (lab == Lab::Tree) {
-    workbench.tree().select(shown->result, id);
+    workbench.labs().tree().select(shown->result, id);
     return;
   }
   if (!was_accepted(tree->launches[id]))

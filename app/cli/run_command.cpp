@@ -48,8 +48,8 @@ void check_threads(const LaunchRequest& request, const DeviceSpec& device) {
 /// Checks the request before it runs, which for a file is as soon as its signature is known.
 class CheckedBackend final : public Backend {
  public:
-  CheckedBackend(const DeviceSpec& device, const RunOptions& options)
-      : client_(local_worker(), device), device_(device), options_(options) {}
+  CheckedBackend(const WorkerOptions& workers, const DeviceSpec& device, const RunOptions& options)
+      : client_(workers, device), device_(device), options_(options) {}
 
   KernelInfo inspect(const ProgramSource& source, const std::string& kernel) override {
     return client_.inspect(source, kernel);
@@ -69,16 +69,17 @@ class CheckedBackend final : public Backend {
   const RunOptions& options_;
 };
 
-DeviceSpec device_for(const std::string& id, const LaunchForm& form) {
+DeviceSpec device_for(const WorkerOptions& workers, const std::string& id, const LaunchForm& form) {
   // The simulator needs no driver, so none is started.
   return choose_device(
-      is_simulator_id(id) ? DeviceCatalog{.devices = simulated_devices()} : discover_devices(local_worker()),
-      id, id.empty() ? prefers_cuda(form) : needs_cuda(form));
+      is_simulator_id(id) ? DeviceCatalog{.devices = simulated_devices()} : discover_devices(workers), id,
+      id.empty() ? prefers_cuda(form) : needs_cuda(form));
 }
 
-LaunchResult launched_result(const LaunchForm& form, const RunOptions& options) {
-  const DeviceSpec device = device_for(options.launch.device, form);
-  CheckedBackend backend(device, options);
+LaunchResult launched_result(const WorkerOptions& workers, const LaunchForm& form,
+                             const RunOptions& options) {
+  const DeviceSpec device = device_for(workers, options.launch.device, form);
+  CheckedBackend backend(workers, device, options);
   std::optional<KernelInfo> info;
   LaunchResult result = run_form(backend, device, form, {}, info);
   if (info && !info->log.empty()) fmt::print(stderr, "{}\n", trimmed(info->log));
@@ -102,11 +103,11 @@ void check_save_target(const std::filesystem::path& path) {
 
 }  // namespace
 
-ExitStatus run_command(const RunOptions& options, bool json) {
+ExitStatus run_command(const RunOptions& options, const CommonOptions& common) {
   if (options.recording_file) check_save_target(*options.recording_file);
   const LaunchForm form = form_from(options.launch);
-  const LaunchResult result =
-      form.recording ? recorded_result(*form.recording, options) : launched_result(form, options);
+  const LaunchResult result = form.recording ? recorded_result(*form.recording, options)
+                                             : launched_result(common.workers, form, options);
   if (options.csv_file && result.trace.thread_log) {
     write_file_atomically(*options.csv_file, [&](std::ostream& out) { write_thread_csv(out, result.trace); });
   }
@@ -116,7 +117,7 @@ ExitStatus run_command(const RunOptions& options, bool json) {
     fmt::print(stderr, "warpglass: The launch left nothing to show, so {} was not written.\n",
                *options.recording_file);
   }
-  (json ? print_run_json : print_run_text)(result, form, options);
+  (common.json ? print_run_json : print_run_text)(result, form, options);
   const bool wrong = result.verification && result.verification->wrong > 0;
   const bool faulty = std::ranges::count(result.findings, Severity::Error, &Finding::severity) > 0;
   return wrong || faulty ? ExitStatus::Failed : ExitStatus::Fine;

@@ -53,14 +53,14 @@ void print_three_ways(const ThreeWaysReport& report) {
 
 }  // namespace
 
-ExitStatus three_ways_command(const std::string& device_id, bool json) {
-  const DeviceCatalog catalog = discover_devices(local_worker());
+ExitStatus three_ways_command(const std::string& device_id, const CommonOptions& common) {
+  const DeviceCatalog catalog = discover_devices(common.workers);
   // An OpenCL device is never the default. If it is named, the experiment says why it cannot run there.
   const DeviceSpec& device = choose_device(catalog, device_id, device_id.empty());
   ThreeWaysReport report;
-  run_experiment<ThreeWays>(local_worker(), device.id, {},
+  run_experiment<ThreeWays>(common.workers, device.id, {},
                             [&](ThreeWaysReport update) { report = std::move(update); });
-  if (json) {
+  if (common.json) {
     Json whole = json_report();
     whole.update(Json(report));
     print_json(whole);

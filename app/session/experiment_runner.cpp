@@ -9,11 +9,25 @@ bool ExperimentRunner::start(RunExperiment request) {
     const std::scoped_lock lock(mutex_);
     if (running_) return false;
     running_ = request.name;
+    paused_ = false;
     progress_.erase(request.name);
   }
   thread_ = std::jthread(
       [this, request = std::move(request)](const std::stop_token& stop) { work(stop, request); });
   return true;
+}
+
+void ExperimentRunner::set_paused(bool paused) {
+  {
+    const std::scoped_lock lock(mutex_);
+    paused_ = paused;
+  }
+  resumed_.notify_all();
+}
+
+bool ExperimentRunner::is_running() const {
+  const std::scoped_lock lock(mutex_);
+  return running_.has_value();
 }
 
 void ExperimentRunner::wait() {
@@ -25,6 +39,7 @@ ExperimentRunner::Progress ExperimentRunner::take_progress(std::string_view expe
   const std::scoped_lock lock(mutex_);
   Progress progress = std::exchange(progress_[std::string(experiment)], {});
   progress.running = running_ == experiment;
+  progress.paused = progress.running && paused_;
   return progress;
 }
 
@@ -39,6 +54,8 @@ void ExperimentRunner::work(const std::stop_token& stop, const RunExperiment& re
         progress_[request.name].updates.push_back(update);
       }
       wake_();
+      std::unique_lock lock(mutex_);
+      resumed_.wait(lock, stop, [&] { return !paused_ || !request.pausable; });
     });
   } catch (const std::exception& problem) {
     if (!stop.stop_requested()) failure = problem.what();

@@ -21,6 +21,9 @@ class ExperimentRunner {
   bool start(RunExperiment request);
   /// Returns at once. The experiment ends a moment later, with no failure, and its updates so far are kept.
   void cancel() { thread_.request_stop(); }
+  /// Holds a pausable experiment at its next update. Starting another lifts it.
+  void set_paused(bool paused);
+  bool is_running() const;
   /// For commands, which have no window to keep alive.
   void wait();
 
@@ -28,6 +31,7 @@ class ExperimentRunner {
     std::vector<ExperimentUpdate> updates;  ///< Since the last call.
     std::optional<std::string> failure;     ///< Given once.
     bool running = false;  ///< As of these updates, so that false means that none is to come.
+    bool paused = false;
   };
   Progress take_progress(std::string_view experiment);
 
@@ -37,7 +41,9 @@ class ExperimentRunner {
   WorkerOptions options_;
   std::function<void()> wake_;
 
-  std::mutex mutex_;
+  mutable std::mutex mutex_;
+  std::condition_variable_any resumed_;
+  bool paused_ = false;
   std::condition_variable ended_;
   std::optional<std::string> running_;
   std::map<std::string, Progress> progress_;

@@ -46,7 +46,9 @@ std::string with_line(const Diagnostic& diagnostic) {
 
 Session::Session(const WorkerOptions& options, LaunchForm form, std::string device_id,
                  const std::function<void()>& wake)
-    : catalog_{.profiles = load_profiles()},
+    : options_(options),
+      wake_(wake),
+      catalog_{.profiles = load_profiles()},
       device_id_(std::move(device_id)),
       form_(std::move(form)),
       runner_(options, wake),

@@ -66,6 +66,10 @@ class Session {
   void cancel();
   ExperimentRunner& experiments() { return experiments_; }
 
+  /// For labs that start workers of their own, and threads that have news for the window.
+  const WorkerOptions& worker_options() const { return options_; }
+  const std::function<void()>& waker() const { return wake_; }
+
   const Notice* notice() const;
   /// A sentence to add to a finding that may be Warpglass's own doing, or nothing.
   std::string_view doubt_about(const Finding& finding) const;
@@ -90,6 +94,8 @@ class Session {
   const DeviceSpec& device_for(const LaunchForm& form) const;
   void learn(const std::optional<KernelInfo>& info);
 
+  WorkerOptions options_;
+  std::function<void()> wake_;
   DeviceCatalog catalog_;
   bool catalog_ready_ = false;
   std::string device_id_;

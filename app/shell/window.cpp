@@ -105,7 +105,7 @@ void run_window(const WindowOptions& options) {
   const GlfwLibrary glfw;
   std::atomic<bool> woken = false;
   // Started first, so that the devices are found while OpenGL starts.
-  Session session(local_worker(), options.form, options.device_id, [&woken] {
+  Session session(options.workers, options.form, options.device_id, [&woken] {
     woken = true;
     glfwPostEmptyEvent();
   });
@@ -120,7 +120,7 @@ void run_window(const WindowOptions& options) {
   for (std::uint64_t frame = 1; glfwWindowShouldClose(window.get()) == GLFW_FALSE; ++frame) {
     if (frames_owed > 0) {
       glfwPollEvents();
-    } else if (session.busy()) {
+    } else if (workbench.busy()) {
       glfwWaitEventsTimeout(kBusyPollSeconds);
     } else {
       wait_for_change(workbench, woken);
@@ -128,16 +128,17 @@ void run_window(const WindowOptions& options) {
     }
     ImGui_ImplGlfw_NewFrame();
     const bool was_active = GlfwInput::has_queued_events();
-    const bool was_busy = session.busy();
+    const bool was_busy = workbench.busy();
     workbench.build_frame();
     GuiContext::paint();
     glfwSwapBuffers(window.get());
 
-    if (was_active || was_busy != session.busy() || workbench.ui().animating()) frames_owed = kFramesToSettle;
+    if (was_active || was_busy != workbench.busy() || workbench.ui().animating())
+      frames_owed = kFramesToSettle;
     frames_owed = std::max(frames_owed - 1, 0);
     if (!options.transcript_file.empty()) {
       write_transcript(options.transcript_file, workbench.ui().transcript(),
-                       {.number = frame, .settled = frames_owed == 0 && !session.busy()});
+                       {.number = frame, .settled = frames_owed == 0 && !workbench.busy()});
     }
   }
 }

@@ -3,7 +3,6 @@
 #include "app/shell/gui_context.hpp"
 #include "app/views/device_menu.hpp"
 #include "app/views/findings_list.hpp"
-#include "app/views/tree/child_banner.hpp"
 #include "core/model/text.hpp"
 #include "core/recording/recording.hpp"
 
@@ -13,27 +12,22 @@ namespace {
 /// Most launches end sooner, and saying "Running" for those would only flicker.
 constexpr double kShowRunningAfterMs = 300;
 /// In the order of `Lab`, and of the keys Ctrl+1 and on.
-constexpr std::array kLabNames{"Threads", "Editor", "Occupancy", "Devices", "Accesses", "Launch tree"};
-constexpr std::array kRailOrder{Lab::Threads, Lab::Accesses,  Lab::Tree,
-                                Lab::Editor,  Lab::Occupancy, Lab::Devices};
-
-Lab first_lab_for(const LaunchForm& form) {
-  if (tree_example_in(form) != nullptr || (form.recording && form.recording->tree)) return Lab::Tree;
-  if (form.gallery != nullptr || (form.recording && form.recording->accesses)) return Lab::Accesses;
-  return form.file ? Lab::Editor : Lab::Threads;
-}
+constexpr std::array kLabNames{"Threads",     "Editor", "Occupancy", "Devices",   "Accesses",
+                               "Launch tree", "GEMM",   "Memory",    "Multi-GPU", "Lessons"};
+constexpr std::array kRailOrder{Lab::Threads,  Lab::Accesses, Lab::Tree,      Lab::Gemm,    Lab::Memory,
+                                Lab::MultiGpu, Lab::Editor,   Lab::Occupancy, Lab::Devices, Lab::Lessons};
 
 }  // namespace
 
 Workbench::Workbench(Session& session, const std::filesystem::path& state_folder)
-    : session_(session), lab_(first_lab_for(session.form())), document_(session, state_folder) {}
+    : session_(session), labs_(session, state_folder) {}
 
 void Workbench::open_file(const std::filesystem::path& path) {
   if (!is_recording(path)) {
-    editor_.open_file(path);
-    lab_ = Lab::Editor;
+    labs_.editor().open_file(path);
+    labs_.open(Lab::Editor);
   } else if (recordings_.open(path)) {
-    lab_ = first_lab_for(session_.form());
+    labs_.open(first_lab_for(session_.form()));
   }
 }
 
@@ -69,23 +63,31 @@ void Workbench::draw_top_bar(Rect bar) {
   }
 
   const std::optional<ShownLaunch>& shown = session_.shown();
-  if (lab_ == Lab::Occupancy) provenance_badge(ui_, row, Provenance::Modelled);
-  if (lab_ != Lab::Occupancy && lab_ != Lab::Devices) {
+  if (labs_.current() == Lab::Occupancy) provenance_badge(ui_, row, Provenance::Modelled);
+  if (const ExperimentLab* lab = labs_.experiment_lab()) {
+    for (const PictureSource& source : lab->sources()) {
+      if (source.provenance == Provenance::Recorded) {
+        badge(ui_, row, "Recorded on " + source.device_name, theme.modelled);
+      } else {
+        provenance_badge(ui_, row, source.provenance);
+      }
+    }
+  } else if (labs_.current() != Lab::Occupancy && labs_.current() != Lab::Devices) {
     // The three ways are not of the session's run, and state their own source.
-    if (lab_ != Lab::Tree || tree_.tab() != TreeTab::ThreeWays) draw_provenance(row);
+    if (labs_.current() != Lab::Tree || labs_.tree().tab() != TreeTab::ThreeWays) draw_provenance(row);
     if (!session_.form().recording) {
       const auto picked = device_menu(ui_, "device", row.cut_right(ui_.em(16), ui_.em(0.6F)),
                                       session_.catalog(), session_.device(), WithProfiles::No);
       if (picked) session_.select_device(*picked);
     }
     recordings_.draw_menu(ui_, row);
-    const std::string faults = shown && lab_ != Lab::Accesses && lab_ != Lab::Tree &&
+    const std::string faults = shown && labs_.current() != Lab::Accesses && labs_.current() != Lab::Tree &&
                                        shown->result->trace.accesses && !session_.shows_earlier_launch()
                                    ? findings_summary(shown->result->findings, Severity::Warning)
                                    : "";
     if (!faults.empty() && button_at_right(ui_, "findings", row, faults, ButtonLook::Primary)) {
-      lab_ = Lab::Accesses;
-      accesses_.show(AccessTab::Findings);
+      labs_.open(Lab::Accesses);
+      labs_.accesses().show(AccessTab::Findings);
     }
   }
   if (session_.busy_ms() > kShowRunningAfterMs) {
@@ -98,13 +100,14 @@ void Workbench::draw_rail(Rect rail) {
   for (const Lab lab : kRailOrder) {
     const auto i = static_cast<std::size_t>(lab);
     const Rect box = rail.cut_top(ui_.em(1.75F), ui_.em(0.2F));
-    const bool by_key = ImGui::IsKeyChordPressed(int{ImGuiMod_Ctrl} | (ImGuiKey_1 + static_cast<int>(i)));
+    const bool by_key =
+        ImGui::IsKeyChordPressed(int{ImGuiMod_Ctrl} | (ImGuiKey_0 + static_cast<int>((i + 1) % 10)));
     if (hit_area(ui_, lab == Lab::Tree ? "lab.tree" : "lab." + lowercase(kLabNames.at(i)), box) || by_key) {
-      lab_ = lab;
+      labs_.open(lab);
       if (lab == Lab::Accesses) prepare_for_accesses(session_);
     }
-    if (lab != lab_) tooltip(ui_, fmt::format("Ctrl+{}", i + 1));
-    const bool open = lab == lab_;
+    if (lab != labs_.current()) tooltip(ui_, fmt::format("Ctrl+{}", (i + 1) % 10));
+    const bool open = lab == labs_.current();
     if (open || ImGui::IsItemHovered())
       ui_.fill(box, open ? ui_.theme().accent.fill : ui_.theme().empty_cell, kRounding);
     ui_.text(box.inset(ui_.em(0.45F), 0), kLabNames.at(i),
@@ -113,54 +116,8 @@ void Workbench::draw_rail(Rect rail) {
   }
 }
 
-void Workbench::draw_tree_lab(Rect area) {
-  const std::optional<TreeLab::Exit> exit = tree_.draw(ui_, session_, area);
-  if (!exit) return;
-  lab_ = std::array{Lab::Editor, Lab::Threads, Lab::Accesses}.at(static_cast<std::size_t>(exit->to));
-  if (lab_ == Lab::Threads) threads_.show(PictureKind::Grid);
-  if (lab_ == Lab::Accesses) accesses_.show(AccessTab::Elements);
-  if (auto& shown = session_.shown(); shown && exit->finding) accesses_.show_finding(*shown, *exit->finding);
-}
-
-// Only the Threads and Accesses labs show a child grid. The others are of the whole launch.
-void Workbench::settle_child(Rect& area) {
-  std::optional<ShownLaunch>& shown = session_.shown();
-  if (!shown || !shown->child) return;
-  const OpenChild child = *shown->child;
-  const auto is_of_grid = [&] { return lab_ == Lab::Threads || lab_ == Lab::Accesses; };
-  if (is_of_grid() && draw_child_banner(ui_, *shown, area)) lab_ = Lab::Tree;
-  if (lab_ == Lab::Tree) tree_.select(child.whole, child.id);
-  if (!is_of_grid()) open_grid(*shown, 0);
-}
-
-void Workbench::draw_lab(Rect area) {
-  settle_child(area);
-  switch (lab_) {
-    case Lab::Threads:
-      threads_.draw(ui_, session_, area);
-      if (threads_.wants_editor()) lab_ = Lab::Editor;
-      break;
-    case Lab::Editor:
-      editor_.draw(ui_, session_, area);
-      if (auto& shown = session_.shown();
-          const auto finding = shown ? editor_.wanted_finding() : std::nullopt) {
-        accesses_.show_finding(shown.value(), *finding);
-        lab_ = Lab::Accesses;
-      }
-      break;
-    case Lab::Accesses:
-      accesses_.draw(ui_, session_, area);
-      if (accesses_.wants_editor()) lab_ = Lab::Editor;
-      break;
-    case Lab::Tree: draw_tree_lab(area); break;
-    case Lab::Occupancy: occupancy_.draw(ui_, session_, area); break;
-    case Lab::Devices: devices_.draw(ui_, session_, area); break;
-  }
-}
-
 void Workbench::build_frame() {
-  document_.update();
-  session_.update();
+  labs_.update();
   const ImVec2 size = ImGui::GetIO().DisplaySize;
   ui_.begin_frame(size);
   GuiContext::begin_frame();
@@ -177,9 +134,9 @@ void Workbench::build_frame() {
   area = area.inset(ui_.em(kCardGap));
   draw_rail(area.cut_left(ui_.em(5.1F), ui_.em(kCardGap)));
   recordings_.draw_news(ui_, area);
-  draw_lab(area);
-  if (recordings_.draw_dialog(ui_)) lab_ = first_lab_for(session_.form());
-  if (document_.is_waiting_for_pause()) ui_.keep_animating();
+  labs_.draw(ui_, area);
+  if (recordings_.draw_dialog(ui_)) labs_.open(first_lab_for(session_.form()));
+  if (labs_.document().is_waiting_for_pause()) ui_.keep_animating();
   ImGui::End();
   GuiContext::end_frame();
 }

@@ -35,6 +35,7 @@ bool still_click(const Ui& ui, bool clicked) {
 
 void tooltip(const Ui& ui, std::string_view text) {
   if (!ImGui::IsItemHovered() || ImGui::IsItemActive() || !ImGui::BeginTooltip()) return;
+  text = ui.translated(text);
   ImGui::PushTextWrapPos(ui.em(20));
   ImGui::TextUnformatted(text.data(), text.data() + text.size());
   ImGui::PopTextWrapPos();

@@ -55,6 +55,7 @@ void Ui::begin_frame(ImVec2 window_size) {
   apply_theme(theme_, em_);
   animating_ = false;
   transcript_ = {};
+  translator_.begin_frame();
 }
 
 float Ui::pixels(float size) const {
@@ -62,10 +63,11 @@ float Ui::pixels(float size) const {
 }
 
 float Ui::text_width(std::string_view text, const TextStyle& style) const {
-  return std::ceil(measure(font(style.face), pixels(style.size), text).x);
+  return std::ceil(measure(font(style.face), pixels(style.size), translated(text, style)).x);
 }
 
 void Ui::text(Rect box, std::string_view text, const TextStyle& style) {
+  text = translated(text, style);
   note_text(text);
   ImFont* face = font(style.face);
   float size = pixels(style.size);
@@ -87,16 +89,18 @@ void Ui::flow_text(Rect& row, std::string_view text, const TextStyle& style, flo
 }
 
 float Ui::paragraph_height(std::string_view text, float width, const TextStyle& style) const {
-  return measure(font(style.face), pixels(style.size), text, width).y;
+  return measure(font(style.face), pixels(style.size), translated(text, style), width).y;
 }
 
 void Ui::paragraph(Rect box, std::string_view text, const TextStyle& style) {
+  text = translated(text, style);
   note_text(text);
   draw(font(style.face), pixels(style.size), box.min(), style.colour.value_or(theme_.text), text,
        box.width());
 }
 
 void Ui::label(ImVec2 centre, std::string_view text, float size, Colour colour) const {
+  text = translated(text);
   ImFont* face = font(Face::Regular);
   draw(face, pixels(size), centre - measure(face, pixels(size), text) / 2, colour, text);
 }

@@ -6,6 +6,7 @@
 #include <string_view>
 #include <vector>
 
+#include "app/language/translator.hpp"
 #include "app/widgets/rect.hpp"
 #include "app/widgets/theme.hpp"
 
@@ -23,6 +24,7 @@ struct TextStyle {
   float size = 1;                ///< In font units.
   std::optional<Colour> colour;  ///< The theme's text colour if not given.
   Align align = Align::Left;
+  bool verbatim = false;  ///< The user's own words, which are never translated.
 };
 
 /// What a frame said and where its controls lay, for programs that drive the window.
@@ -49,6 +51,12 @@ class Ui {
   const Theme& theme() const { return theme_; }
   float em(float units = 1) const { return em_ * units; }
   ImFont* font(Face face) const { return fonts_[static_cast<std::size_t>(face)]; }
+
+  Translator& translator() { return translator_; }
+  /// In the user's language. Text that goes through this class needs no call of it.
+  std::string_view translated(std::string_view text, const TextStyle& style = {}) const {
+    return style.verbatim ? text : translator_.translate(text);
+  }
 
   float text_width(std::string_view text, const TextStyle& style = {}) const;
   /// One line, centred in the box's height. Too long a line shrinks a little, then ends in "…".
@@ -79,6 +87,7 @@ class Ui {
   float pixels(float size) const;
 
   Theme theme_;
+  Translator translator_;
   std::array<ImFont*, 3> fonts_{};
   float em_ = 1;
   bool animating_ = false;

@@ -44,7 +44,7 @@ class Server {
   explicit Server(Channel& channel) : channel_(channel) {}
 
   void answer_one_request() {
-    const Request request = receive_request(channel_);
+    Request request = receive_request(channel_);
     send(channel_, Stage::Preparing);
     send(channel_, answer(request));
   }
@@ -61,17 +61,34 @@ class Server {
 
   ExperimentEnd conduct(const RunExperiment& experiment) {
     backend_.reset();
-    run_named_experiment(*open_driver(experiment.device_id), experiment.name, experiment.settings,
-                         [this](const std::string& update) { send(channel_, ExperimentUpdate{update}); });
+    run_named_experiment(
+        *open_driver(experiment.device_id), experiment.name, experiment.settings,
+        [&](const std::string& update) {
+          send(channel_, ExperimentUpdate{update});
+          if (experiment.pausable && !std::holds_alternative<Proceed>(receive_request(channel_)))
+            throw Error("A request arrived in the middle of an experiment.");
+        });
     return {};
   }
 
-  Reply answer(const Request& request) {
+  Parcel serve_call(CallService& call) {
+    if (!service_ || call.name != service_name_ || call.device_id != service_device_id_) {
+      service_.reset();
+      service_driver_ = open_driver(call.device_id);
+      service_ = open_service(*service_driver_, call.name);
+      service_name_ = call.name;
+      service_device_id_ = call.device_id;
+    }
+    return service_->answer(std::move(call.parcel));
+  }
+
+  Reply answer(Request& request) {
     try {
       if (const auto* list = std::get_if<ListDevices>(&request)) return list_devices(list->api);
       if (const auto* inspect = std::get_if<InspectKernel>(&request))
         return backend_for(inspect->device_id).inspect(inspect->source, inspect->kernel);
       if (const auto* experiment = std::get_if<RunExperiment>(&request)) return conduct(*experiment);
+      if (auto* call = std::get_if<CallService>(&request)) return serve_call(*call);
       const auto& run = std::get<RunLaunch>(request);
       if (backend_ && !backend_->can_run(run.request)) backend_.reset();
       return backend_for(run.device_id).run(run.request, [this](Stage stage) { send(channel_, stage); });
@@ -83,6 +100,10 @@ class Server {
   Channel& channel_;
   std::string device_id_;
   std::unique_ptr<Backend> backend_;
+  std::string service_name_;
+  std::string service_device_id_;
+  std::unique_ptr<Driver> service_driver_;
+  std::unique_ptr<Service> service_;
 };
 
 [[noreturn]] void serve() {

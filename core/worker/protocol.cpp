@@ -10,6 +10,7 @@ namespace {
 
 constexpr std::array kMagic{'W', 'G', 'L', 'S'};
 constexpr std::uint64_t kMaxJsonBytes = std::uint64_t{64} << 20U;
+constexpr std::uint64_t kMaxParcelBytes = std::uint64_t{2} << 30U;
 
 struct Preamble {
   std::array<char, 4> magic = kMagic;
@@ -33,6 +34,12 @@ Json read_json(Channel& channel) {
   return Json::parse(text);
 }
 
+Parcel read_parcel(Channel& channel, const Json& text) {
+  Parcel parcel{.json = text.get<std::string>()};
+  read_array(channel, parcel.bytes, kMaxParcelBytes);
+  return parcel;
+}
+
 template <typename Decode>
 auto decode_message(Channel& channel, const Decode& decode) {
   try {
@@ -53,7 +60,13 @@ void send(Channel& channel, const Request& request) {
   } else if (const auto* experiment = std::get_if<RunExperiment>(&request)) {
     write_json(channel, {{"experiment", experiment->name},
                          {"settings", experiment->settings},
+                         {"pausable", experiment->pausable},
                          {"device", experiment->device_id}});
+  } else if (std::holds_alternative<Proceed>(request)) {
+    write_json(channel, {{"proceed", true}});
+  } else if (const auto* call = std::get_if<CallService>(&request)) {
+    write_json(channel, {{"service", call->name}, {"call", call->parcel.json}, {"device", call->device_id}});
+    write_array(channel, call->parcel.bytes);
   } else {
     const auto& run = std::get<RunLaunch>(request);
     write_json(channel, {{"run", run.request}, {"device", run.device_id}});
@@ -67,6 +80,7 @@ Request receive_request(Channel& channel) {
       return ListDevices{message.at("list").get<std::string>() == id_prefix(Api::Cuda) ? Api::Cuda
                                                                                        : Api::OpenCl};
     }
+    if (message.contains("proceed")) return Proceed{};
     const auto device = message.at("device").get<std::string>();
     if (message.contains("inspect")) {
       return InspectKernel{.device_id = device,
@@ -76,7 +90,13 @@ Request receive_request(Channel& channel) {
     if (message.contains("experiment")) {
       return RunExperiment{.device_id = device,
                            .name = message.at("experiment").get<std::string>(),
-                           .settings = message.at("settings").get<std::string>()};
+                           .settings = message.at("settings").get<std::string>(),
+                           .pausable = message.at("pausable").get<bool>()};
+    }
+    if (message.contains("service")) {
+      return CallService{.device_id = device,
+                         .name = message.at("service").get<std::string>(),
+                         .parcel = read_parcel(channel, message.at("call"))};
     }
     RunLaunch run{.device_id = device, .request = message.at("run").get<LaunchRequest>()};
     read_bulk(channel, run.request);
@@ -98,6 +118,9 @@ void send(Channel& channel, const Reply& reply) {
     write_json(channel, {{"update", update->json}});
   } else if (std::holds_alternative<ExperimentEnd>(reply)) {
     write_json(channel, {{"end", true}});
+  } else if (const auto* parcel = std::get_if<Parcel>(&reply)) {
+    write_json(channel, {{"answer", parcel->json}});
+    write_array(channel, parcel->bytes);
   } else {
     write_json(channel, {{"failure", std::get<Failure>(reply).message}});
   }
@@ -110,6 +133,7 @@ Reply receive_reply(Channel& channel) {
     if (message.contains("kernel")) return message.at("kernel").get<KernelInfo>();
     if (message.contains("update")) return ExperimentUpdate{message.at("update").get<std::string>()};
     if (message.contains("end")) return ExperimentEnd{};
+    if (message.contains("answer")) return read_parcel(channel, message.at("answer"));
     if (message.contains("failure")) return Failure{message.at("failure").get<std::string>()};
     auto trace = message.at("trace").get<Trace>();
     read_bulk(channel, trace);

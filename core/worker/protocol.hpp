@@ -5,12 +5,13 @@
 #include <variant>
 
 #include "core/backends/common/backend.hpp"
+#include "core/experiments/service.hpp"
 #include "core/model/trace_bulk.hpp"
 
 namespace warpglass {
 
 /// Both ends must speak the same version. Raise it with any change to a message.
-inline constexpr std::uint32_t kProtocolVersion = 4;
+inline constexpr std::uint32_t kProtocolVersion = 5;
 
 /// A byte stream in both directions.
 class Channel : public ByteSource, public ByteSink {};
@@ -34,7 +35,17 @@ struct InspectKernel {
 struct RunExperiment {
   std::string device_id;
   std::string name;
-  std::string settings;  ///< As JSON text.
+  std::string settings;   ///< As JSON text.
+  bool pausable = false;  ///< After each update the worker waits for `Proceed`.
+};
+
+struct Proceed {};
+
+/// See core/experiments/service.hpp. It is answered by a `Parcel`.
+struct CallService {
+  std::string device_id;
+  std::string name;
+  Parcel parcel;
 };
 
 struct ExperimentUpdate {
@@ -47,10 +58,10 @@ struct Failure {
   std::string message;
 };
 
-using Request = std::variant<ListDevices, InspectKernel, RunLaunch, RunExperiment>;
+using Request = std::variant<ListDevices, InspectKernel, RunLaunch, RunExperiment, Proceed, CallService>;
 /// A request is answered by any number of stages and updates, then by one of the others.
-using Reply =
-    std::variant<Stage, ExperimentUpdate, std::vector<DeviceSpec>, KernelInfo, Trace, ExperimentEnd, Failure>;
+using Reply = std::variant<Stage, ExperimentUpdate, std::vector<DeviceSpec>, KernelInfo, Trace, ExperimentEnd,
+                           Parcel, Failure>;
 
 void send(Channel& channel, const Request& request);
 void send(Channel& channel, const Reply& reply);

@@ -96,7 +96,18 @@ void run_experiment_in_worker(const WorkerOptions& options, const RunExperiment&
                               const UpdateObserver& on_update) {
   WorkerProcess worker(options);
   send(worker, request);
-  await_answer<ExperimentEnd>(worker, [&](Stage) { return options.step_limit; }, on_update);
+  await_answer<ExperimentEnd>(
+      worker, [&](Stage) { return options.step_limit; },
+      [&](const ExperimentUpdate& update) {
+        on_update(update);
+        if (request.pausable) send(worker, Proceed{});
+      });
+}
+
+Parcel ServiceClient::call(Parcel parcel) {
+  worker_.set_patience(options_.answer_limit);
+  send(worker_, CallService{.device_id = device_id_, .name = name_, .parcel = std::move(parcel)});
+  return await_answer<Parcel>(worker_, [&](Stage) { return options_.step_limit; });
 }
 
 std::vector<DeviceSpec> list_devices_in_worker(const WorkerOptions& options, Api api) {

@@ -28,6 +28,23 @@ class WorkerClient final : public Backend {
   bool needs_replacing_ = false;
 };
 
+/// A service in a worker of its own, which is killed with the client. For one thread at a time.
+class ServiceClient {
+ public:
+  ServiceClient(WorkerOptions options, std::string device_id, std::string_view name)
+      : options_(std::move(options)), device_id_(std::move(device_id)), name_(name), worker_(options_) {}
+
+  /// Waits up to the step limit. A failure throws, and what the service held must then be taken as lost.
+  Parcel call(Parcel parcel);
+  void set_step_limit(Seconds limit) { options_.step_limit = limit; }
+
+ private:
+  WorkerOptions options_;
+  std::string device_id_;
+  std::string name_;
+  WorkerProcess worker_;
+};
+
 /// Asks a short-lived worker, since even listing devices runs driver code that can crash or hang.
 std::vector<DeviceSpec> list_devices_in_worker(const WorkerOptions& options, Api api);
 

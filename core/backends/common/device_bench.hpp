@@ -1,5 +1,6 @@
 #pragma once
 
+#include <functional>
 #include <set>
 
 #include "core/backends/common/driver.hpp"
@@ -47,6 +48,12 @@ struct BoxedMatrix {
   std::uint32_t box_columns = 0;
 };
 
+/// Host memory that is locked in place, so that the device copies it with no staging.
+using PinnedMemory = std::unique_ptr<std::byte, std::function<void(std::byte*)>>;
+
+class DeviceMemory;
+class DeviceStreams;
+
 /// What measuring speed needs of a real device. It must not outlive its driver, nor a `Blas` outlive it.
 class DeviceBench {
  public:
@@ -65,6 +72,9 @@ class DeviceBench {
                              std::span<const KernelArgument> arguments) = 0;
   /// Throws, saying how to get the library, if there is none.
   virtual std::unique_ptr<Blas> open_blas() = 0;
+  virtual PinnedMemory allocate_pinned(std::uint64_t bytes) = 0;
+  virtual std::unique_ptr<DeviceMemory> open_memory() = 0;
+  virtual std::unique_ptr<DeviceStreams> open_streams() = 0;
 
   /// A `CUtensorMap` with the 128-byte swizzle, which reads zeros outside the matrix.
   virtual Bytes tensor_map(const BoxedMatrix& /*matrix*/) const { throw Error("Tensor maps need CUDA."); }

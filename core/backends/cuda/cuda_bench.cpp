@@ -5,6 +5,8 @@
 
 #include "core/backends/common/launch_queue.hpp"
 #include "core/backends/cuda/cublas.hpp"
+#include "core/backends/cuda/cuda_memory.hpp"
+#include "core/backends/cuda/cuda_streams.hpp"
 #include "core/backends/cuda/throttle_watch.hpp"
 
 namespace warpglass {
@@ -13,7 +15,11 @@ namespace {
 class CudaBench final : public DeviceBench {
  public:
   CudaBench(const CudaApi& cuda, Driver& driver, CUdevice device, AddressOf address_of)
-      : cuda_(cuda), address_of_(address_of), started_(new_event(cuda)), ended_(new_event(cuda)) {
+      : cuda_(cuda),
+        device_(device),
+        address_of_(address_of),
+        started_(new_event(cuda)),
+        ended_(new_event(cuda)) {
     int cache_bytes = 0;
     cuda.check(cuda.cuDeviceGetAttribute(&cache_bytes, CU_DEVICE_ATTRIBUTE_L2_CACHE_SIZE, device),
                "read the cache's size");
@@ -41,6 +47,18 @@ class CudaBench final : public DeviceBench {
 
   std::unique_ptr<Blas> open_blas() override {
     return open_cublas(address_of_, [this](const std::function<void()>& submit) { return timed(submit); });
+  }
+
+  PinnedMemory allocate_pinned(std::uint64_t bytes) override {
+    void* memory = nullptr;
+    cuda_.check(cuda_.cuMemAllocHost(&memory, bytes), "pin host memory");
+    return {static_cast<std::byte*>(memory), cuda_.cuMemFreeHost};
+  }
+  std::unique_ptr<DeviceMemory> open_memory() override {
+    return open_cuda_memory(cuda_, device_, address_of_);
+  }
+  std::unique_ptr<DeviceStreams> open_streams() override {
+    return open_cuda_streams(cuda_, device_, address_of_);
   }
 
   Bytes tensor_map(const BoxedMatrix& matrix) const override {
@@ -79,6 +97,7 @@ class CudaBench final : public DeviceBench {
   }
 
   const CudaApi& cuda_;
+  CUdevice device_;
   AddressOf address_of_;
   Owned<CUevent> started_;
   Owned<CUevent> ended_;

@@ -4,6 +4,8 @@
 #include <array>
 
 #include "core/backends/opencl/opencl_attributes.hpp"
+#include "core/backends/opencl/opencl_memory.hpp"
+#include "core/backends/opencl/opencl_streams.hpp"
 #include "core/system/shared_library.hpp"
 
 namespace warpglass {
@@ -118,6 +120,31 @@ class OpenClBench final : public DeviceBench {
   }
 
   std::unique_ptr<Blas> open_blas() override { return std::make_unique<ClBlast>(queue_, flush_, memory_of_); }
+
+  /// OpenCL has no word for it. Vendors' guides map a buffer that the runtime allocates on the host.
+  PinnedMemory allocate_pinned(std::uint64_t bytes) override {
+    cl_context context = nullptr;
+    check_opencl(clGetCommandQueueInfo(queue_, CL_QUEUE_CONTEXT, sizeof(cl_context),
+                                       static_cast<void*>(&context), nullptr),
+                 "find its context");
+    cl_int status = CL_SUCCESS;
+    const std::shared_ptr buffer = OwnedCl<cl_mem>(
+        clCreateBuffer(context, CL_MEM_ALLOC_HOST_PTR, bytes, nullptr, &status), clReleaseMemObject);
+    check_opencl(status, "pin host memory");
+    void* mapped = clEnqueueMapBuffer(queue_, buffer.get(), CL_TRUE, CL_MAP_READ | CL_MAP_WRITE, 0, bytes, 0,
+                                      nullptr, nullptr, &status);
+    check_opencl(status, "map host memory");
+    return {static_cast<std::byte*>(mapped), [queue = queue_, buffer](std::byte* memory) {
+              clEnqueueUnmapMemObject(queue, buffer.get(), memory, 0, nullptr, nullptr);
+              clFinish(queue);
+            }};
+  }
+  std::unique_ptr<DeviceMemory> open_memory() override {
+    return open_opencl_memory(device_, queue_, memory_of_);
+  }
+  std::unique_ptr<DeviceStreams> open_streams() override {
+    return open_opencl_streams(device_, queue_, memory_of_);
+  }
 
  private:
   cl_device_id device_;

@@ -1,0 +1,26 @@
+#pragma once
+
+#include "app/cli/launch_options.hpp"
+
+namespace warpglass {
+
+struct RenderOptions {
+  LaunchOptions launch;
+  bool source_given = false;
+  std::string view = "threads";
+  std::string output;
+  std::string size = "1600x900";
+  std::optional<std::string> colour;
+  std::optional<std::string> label;
+  std::optional<std::string> gpu;
+  std::optional<std::string> registers;
+  std::optional<std::string> select_block;
+  std::optional<std::string> select_thread;
+  std::optional<std::string> select_launch;
+  std::optional<std::string> step;
+  std::optional<std::string> finding;
+  std::optional<std::string> against;
+  std::vector<std::string> settings;
+};
+
+}  // namespace warpglass

@@ -1,0 +1,10 @@
+#include "core/experiments/gemm/gemm.hpp"
+#include "core/experiments/registry.hpp"
+
+namespace warpglass {
+
+void register_gemm(Registry& registry) {
+  registry.experiments.push_back(named_experiment<GemmLadder>());
+}
+
+}  // namespace warpglass

@@ -1,0 +1,7 @@
+#include "core/experiments/registry.hpp"
+
+namespace warpglass {
+
+void register_memory(Registry& /*registry*/) {}
+
+}  // namespace warpglass

@@ -1,0 +1,1 @@
+#include "core/worker/worker_client.hpp"
