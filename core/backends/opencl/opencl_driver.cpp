@@ -3,6 +3,7 @@
 #include <array>
 #include <map>
 
+#include "core/backends/common/launch_queue.hpp"
 #include "core/backends/common/printed_output.hpp"
 #include "core/backends/opencl/opencl_bench.hpp"
 #include "core/backends/opencl/opencl_devices.hpp"
@@ -57,7 +58,57 @@ class OpenClBuffer final : public DeviceBuffer {
   OwnedCl<cl_mem> memory_;
 };
 
-class OpenClProgram final : public DeviceProgram {
+void set_argument(cl_kernel kernel, cl_uint position, const KernelArgument& argument) {
+  cl_int status = CL_SUCCESS;
+  if (const auto* buffer = std::get_if<const DeviceBuffer*>(&argument)) {
+    cl_mem memory = dynamic_cast<const OpenClBuffer&>(**buffer).handle();
+    status = clSetKernelArg(kernel, position, sizeof(cl_mem), static_cast<const void*>(&memory));
+  } else if (const auto* local = std::get_if<LocalArgument>(&argument)) {
+    status = clSetKernelArg(kernel, position, local->bytes, nullptr);
+  } else if (const auto* whole = std::get_if<StructArgument>(&argument)) {
+    if (!whole->pointers.empty())
+      throw Error("OpenCL cannot pass a pointer inside a struct, as argument {} has.", position + 1);
+    status = clSetKernelArg(kernel, position, whole->bytes.size(), whole->bytes.data());
+  } else {
+    const auto bytes = std::get<std::span<const std::byte>>(argument);
+    status = clSetKernelArg(kernel, position, bytes.size(), bytes.data());
+  }
+  check_opencl(status, fmt::format("pass argument {}", position + 1));
+}
+
+using OpenClKernels = std::map<std::string, OwnedCl<cl_kernel>>;
+
+/// Returns OpenCL's status. `event` may be null.
+cl_int enqueue(cl_command_queue queue, cl_kernel kernel, const LaunchConfig& launch,
+               std::span<const KernelArgument> arguments, cl_event* event) {
+  for (cl_uint i = 0; i < arguments.size(); ++i) set_argument(kernel, i, arguments[i]);
+  const std::array<std::size_t, 3> local{launch.block.x, launch.block.y, launch.block.z};
+  const std::array<std::size_t, 3> global{local[0] * launch.grid.x, local[1] * launch.grid.y,
+                                          local[2] * launch.grid.z};
+  const auto dimensions = static_cast<cl_uint>(std::max(rank(launch.grid), rank(launch.block)));
+  return clEnqueueNDRangeKernel(queue, kernel, dimensions, nullptr, global.data(), local.data(), 0, nullptr,
+                                event);
+}
+
+/// Launches into the driver's queue, which keeps them in order with its buffers' copies.
+class OpenClQueue final : public LaunchQueue {
+ public:
+  OpenClQueue(cl_command_queue queue, const OpenClKernels& kernels) : queue_(queue), kernels_(kernels) {}
+
+  void submit(const std::string& kernel, const LaunchConfig& launch,
+              std::span<const KernelArgument> arguments) override {
+    check_opencl(enqueue(queue_, kernels_.at(kernel).get(), launch, arguments, nullptr), "launch " + kernel);
+    // A driver may hold commands back until it is told to start.
+    check_opencl(clFlush(queue_), "launch " + kernel);
+  }
+  void finish() override { check_opencl(clFinish(queue_), "finish a kernel"); }
+
+ private:
+  cl_command_queue queue_;
+  const OpenClKernels& kernels_;
+};
+
+class OpenClProgram final : public DeviceProgram, public QueueSource {
  public:
   OpenClProgram(cl_command_queue queue, cl_program program, std::span<const std::string> kernels)
       : queue_(queue) {
@@ -72,15 +123,9 @@ class OpenClProgram final : public DeviceProgram {
   LaunchOutcome launch(const std::string& name, const LaunchConfig& launch,
                        std::span<const KernelArgument> arguments, const LaunchControl& /*control*/) override {
     cl_kernel kernel = kernels_.at(name).get();
-    for (cl_uint i = 0; i < arguments.size(); ++i) set_argument(kernel, i, arguments[i]);
-    const std::array<std::size_t, 3> local{launch.block.x, launch.block.y, launch.block.z};
-    const std::array<std::size_t, 3> global{local[0] * launch.grid.x, local[1] * launch.grid.y,
-                                            local[2] * launch.grid.z};
-    const auto dimensions = static_cast<cl_uint>(std::max(rank(launch.grid), rank(launch.block)));
     const PrintedOutput printed;
     cl_event event = nullptr;
-    const cl_int status = clEnqueueNDRangeKernel(queue_, kernel, dimensions, nullptr, global.data(),
-                                                 local.data(), 0, nullptr, &event);
+    const cl_int status = enqueue(queue_, kernel, launch, arguments, &event);
     const OwnedCl<cl_event> owner(event, clReleaseEvent);
     if (status == CL_INVALID_WORK_GROUP_SIZE || status == CL_INVALID_WORK_ITEM_SIZE ||
         status == CL_INVALID_GLOBAL_WORK_SIZE || status == CL_OUT_OF_RESOURCES) {
@@ -116,27 +161,13 @@ class OpenClProgram final : public DeviceProgram {
   /// OpenCL has no query for a kernel's registers.
   std::optional<KernelResources> resources(const std::string& /*kernel*/) const override { return {}; }
 
- private:
-  static void set_argument(cl_kernel kernel, cl_uint position, const KernelArgument& argument) {
-    cl_int status = CL_SUCCESS;
-    if (const auto* buffer = std::get_if<const DeviceBuffer*>(&argument)) {
-      cl_mem memory = dynamic_cast<const OpenClBuffer&>(**buffer).handle();
-      status = clSetKernelArg(kernel, position, sizeof(cl_mem), static_cast<const void*>(&memory));
-    } else if (const auto* local = std::get_if<LocalArgument>(&argument)) {
-      status = clSetKernelArg(kernel, position, local->bytes, nullptr);
-    } else if (const auto* whole = std::get_if<StructArgument>(&argument)) {
-      if (!whole->pointers.empty())
-        throw Error("OpenCL cannot pass a pointer inside a struct, as argument {} has.", position + 1);
-      status = clSetKernelArg(kernel, position, whole->bytes.size(), whole->bytes.data());
-    } else {
-      const auto bytes = std::get<std::span<const std::byte>>(argument);
-      status = clSetKernelArg(kernel, position, bytes.size(), bytes.data());
-    }
-    check_opencl(status, fmt::format("pass argument {}", position + 1));
+  std::unique_ptr<LaunchQueue> queue(const DeviceRuntimeOptions& /*options*/) override {
+    return std::make_unique<OpenClQueue>(queue_, kernels_);
   }
 
+ private:
   cl_command_queue queue_;
-  std::map<std::string, OwnedCl<cl_kernel>> kernels_;
+  OpenClKernels kernels_;
 };
 
 class OpenClDriver final : public Driver, public BenchSource {
