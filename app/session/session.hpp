@@ -62,12 +62,15 @@ class Session {
   void focus_on(Index3 block);
   /// Likewise for the child grid that is shown.
   void focus_on_child();
+  /// Also tries again to reach the device's remote, if that failed.
   void run_again();
   void cancel();
   ExperimentRunner& experiments() { return experiments_; }
 
   /// For labs that start workers of their own, and threads that have news for the window.
   const WorkerOptions& worker_options() const { return options_; }
+  /// Their devices join the catalog, in `update`, as they connect.
+  Remotes& remotes() const { return *options_.remotes; }
   const std::function<void()>& waker() const { return wake_; }
 
   const Notice* notice() const;
@@ -93,11 +96,15 @@ class Session {
   void launch_form_to_pin();
   const DeviceSpec& device_for(const LaunchForm& form) const;
   void learn(const std::optional<KernelInfo>& info);
+  void follow_remotes();
 
   WorkerOptions options_;
   std::function<void()> wake_;
   DeviceCatalog catalog_;
   bool catalog_ready_ = false;
+  std::uint64_t remotes_revision_ = 0;
+  bool awaits_remote_ = false;  ///< The launch in the form runs once its device's remote is connected.
+  std::shared_ptr<void> remotes_watch_;
   std::string device_id_;
   LaunchForm form_;
   KernelInfo info_;

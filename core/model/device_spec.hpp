@@ -60,7 +60,7 @@ struct DeviceAttribute {
 
 /// A device that is present, or a profile of one that need not be.
 struct DeviceSpec {
-  std::string id;  ///< "cuda:0", "opencl:1", or a profile's name such as "t4".
+  std::string id;  ///< "cuda:0", "opencl:1", "user@host/cuda:0", or a profile's name such as "t4".
   std::string name;
   Api api = Api::Cuda;
   std::string driver;  ///< Empty for a profile.
@@ -72,12 +72,26 @@ struct DeviceSpec {
   std::optional<SmLimits> sm_limits;
   std::vector<DeviceAttribute> attributes;
   std::vector<std::string> sources;  ///< Where a profile's figures come from.
+  /// Equal for two entries of one physical device, however each is reached. Empty if unknown. Only a
+  /// catalog's devices have one, and it lasts until their machine restarts.
+  std::string hardware_id;
 
   bool operator==(const DeviceSpec&) const = default;
 };
 
+/// "user@host" of "user@host/cuda:0". Empty for a device of this machine.
+constexpr std::string_view remote_of(std::string_view id) {
+  const std::size_t slash = id.rfind('/');
+  return slash == std::string_view::npos ? std::string_view() : id.substr(0, slash);
+}
+
+/// "cuda:0" of "user@host/cuda:0": what the device is called on its own machine.
+constexpr std::string_view id_on_its_machine(std::string_view id) {
+  return id.substr(id.rfind('/') + 1);
+}
+
 inline bool is_simulator_id(std::string_view id) {
-  return id == "sim" || id.starts_with("sim:");
+  return id == "sim" || (id.starts_with("sim:") && remote_of(id).empty());
 }
 
 inline bool is_simulator(const DeviceSpec& device) {

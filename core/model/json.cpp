@@ -69,6 +69,7 @@ void fields(Is<DeviceSpec> auto& value, const auto& field) {
   field("sm_limits", value.sm_limits);
   field("attributes", value.attributes);
   field("sources", value.sources);
+  field("hardware_id", value.hardware_id);
 }
 
 void fields(Is<ThreadName> auto& value, const auto& field) {

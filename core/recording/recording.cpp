@@ -68,6 +68,11 @@ std::string without_folders(const std::string& name) {
 std::string description_of(const Trace& trace, std::optional<Dim3> data) {
   Json description{{"trace", trace}};
   description["trace"]["request"]["source"]["main"]["name"] = without_folders(trace.request.source.main.name);
+  // Recordings are handed round, so they name neither a machine nor an account.
+  Json& device = description["trace"]["device"];
+  device.erase("hardware_id");
+  if (!remote_of(trace.device.id).empty())
+    device["id"] = fmt::format("remote/{}", id_on_its_machine(trace.device.id));
   if (data) description["data"] = *data;
   std::string text = json_text(description);
   if (text.size() > kMaxDescriptionBytes) throw Error("Its source and printed text are too long.");

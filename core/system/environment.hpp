@@ -1,8 +1,10 @@
 #pragma once
 
 #include <filesystem>
+#include <map>
 #include <optional>
 #include <string>
+#include <vector>
 
 namespace warpglass {
 
@@ -11,6 +13,10 @@ std::optional<std::string> environment_variable(const char* name);
 
 /// Leaves a value that the user chose. Call it before the library that reads it starts its threads.
 void set_default_environment_variable(const char* name, const std::string& value);
+
+/// This process's environment, in which `changes` add or replace variables.
+std::map<std::string, std::string> environment_with(
+    const std::vector<std::pair<std::string, std::string>>& changes);
 
 std::filesystem::path executable_folder();
 

@@ -11,6 +11,7 @@
 #include "core/backends/cuda/cuda_driver.hpp"
 #include "core/backends/opencl/opencl_devices.hpp"
 #include "core/backends/opencl/opencl_driver.hpp"
+#include "core/backends/opencl/opencl_hardware.hpp"
 #include "core/backends/simulator_backend/simulator_driver.hpp"
 #include "core/experiments/experiments.hpp"
 #include "core/model/text.hpp"
@@ -22,7 +23,10 @@ namespace {
 std::vector<DeviceSpec> list_devices(Api api) {
   if (api == Api::Cuda) return list_cuda_devices();
   std::vector<DeviceSpec> specs;
-  for (OpenClDevice& device : find_opencl_devices()) specs.push_back(std::move(device.spec));
+  for (OpenClDevice& device : find_opencl_devices()) {
+    device.spec.hardware_id = opencl_hardware_id(device.handle);
+    specs.push_back(std::move(device.spec));
+  }
   return specs;
 }
 

@@ -32,7 +32,10 @@ class WorkerClient final : public Backend {
 class ServiceClient {
  public:
   ServiceClient(WorkerOptions options, std::string device_id, std::string_view name)
-      : options_(std::move(options)), device_id_(std::move(device_id)), name_(name), worker_(options_) {}
+      : options_(std::move(options)),
+        device_id_(std::move(device_id)),
+        name_(name),
+        worker_(options_, device_id_) {}
 
   /// Waits up to the step limit. A failure throws, and what the service held must then be taken as lost.
   Parcel call(Parcel parcel);

@@ -2,7 +2,7 @@
 
 #include <chrono>
 #include <functional>
-#include <reproc++/reproc.hpp>
+#include <memory>
 
 #include "core/model/error.hpp"
 #include "core/worker/protocol.hpp"
@@ -10,6 +10,9 @@
 namespace warpglass {
 
 using Seconds = std::chrono::duration<double>;
+
+class Remotes;
+class WorkerLink;
 
 struct WorkerOptions {
   std::vector<std::string> command;
@@ -19,6 +22,10 @@ struct WorkerOptions {
   Seconds step_limit{30};
   /// Asked several times a second while waiting. True abandons the wait with `WorkerCancelled`.
   std::function<bool()> cancelled;
+  /// Added to the environment of a worker on this machine.
+  std::vector<std::pair<std::string, std::string>> environment;
+  /// Where devices such as "user@host/cuda:0" are found. All copies of the options share it.
+  std::shared_ptr<Remotes> remotes;
 };
 
 /// The worker that lies beside this program.
@@ -40,10 +47,20 @@ class WorkerCancelled : public Error {
   using Error::Error;
 };
 
-/// A running worker as a channel on which no wait is endless. Destroying it kills the worker.
+/// The remote that has the device is not connected, or its link was lost.
+class RemoteUnavailable : public Error {
+ public:
+  using Error::Error;
+};
+
+/// A running worker as a channel on which no wait is endless, but for a remote's place in a queue. Destroying
+/// it kills the worker.
 class WorkerProcess final : public Channel {
  public:
-  explicit WorkerProcess(const WorkerOptions& options);
+  /// Starts it on the machine that has `device_id`, without waiting. It never connects a remote.
+  explicit WorkerProcess(const WorkerOptions& options, std::string_view device_id = {});
+  WorkerProcess(const WorkerOptions& options, std::unique_ptr<WorkerLink> link);
+  ~WorkerProcess() override;
 
   /// From now on, reads and writes throw `WorkerSilent` after `limit` without progress.
   void set_patience(Seconds limit) { patience_ = limit; }
@@ -51,18 +68,16 @@ class WorkerProcess final : public Channel {
   void write(std::span<const std::byte> bytes) override;
 
   /// How the worker ended, in a sentence, or nothing while it runs.
-  std::optional<std::string> obituary(reproc::milliseconds wait = {});
+  std::optional<std::string> obituary(std::chrono::milliseconds wait = {});
 
  private:
-  void wait_for(int event);
-  void collect_diagnostics();
+  template <typename Byte, typename Step>
+  void transfer(std::span<Byte> bytes, const Step& step);
   [[noreturn]] void report_lost_link();
 
   std::function<bool()> cancelled_;
   Seconds patience_;
-  reproc::process process_;
-  std::string last_diagnostics_;
-  bool crashed_ = false;
+  std::unique_ptr<WorkerLink> link_;
 };
 
 }  // namespace warpglass

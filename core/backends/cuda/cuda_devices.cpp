@@ -5,6 +5,7 @@
 #include <array>
 
 #include "core/backends/cuda/cuda_api.hpp"
+#include "core/system/hardware_id.hpp"
 
 namespace warpglass {
 namespace {
@@ -31,6 +32,20 @@ std::vector<DeviceAttribute> all_attributes(const CudaApi& cuda, CUdevice device
     }
   }
   return attributes;
+}
+
+std::string cuda_hardware_id(const CudaApi& cuda, int ordinal) {
+  CUdevice device = 0;
+  bool known = cuda.cuDeviceGet(&device, ordinal) == CUDA_SUCCESS;
+  const auto ask = [&](CUdevice_attribute attribute) {
+    int value = 0;
+    known = known && cuda.cuDeviceGetAttribute(&value, attribute, device) == CUDA_SUCCESS;
+    return static_cast<std::uint32_t>(value);
+  };
+  const PciAddress address{.domain = ask(CU_DEVICE_ATTRIBUTE_PCI_DOMAIN_ID),
+                           .bus = ask(CU_DEVICE_ATTRIBUTE_PCI_BUS_ID),
+                           .device = ask(CU_DEVICE_ATTRIBUTE_PCI_DEVICE_ID)};
+  return known ? hardware_id_at(address) : "";
 }
 
 }  // namespace
@@ -87,7 +102,8 @@ std::vector<DeviceSpec> list_cuda_devices() {
   cuda.check(cuda.cuDeviceGetCount(&count), "count the GPUs");
   std::vector<DeviceSpec> devices;
   devices.reserve(count);
-  for (int ordinal = 0; ordinal < count; ++ordinal) devices.push_back(describe_cuda_device(cuda, ordinal));
+  for (int ordinal = 0; ordinal < count; ++ordinal)
+    devices.emplace_back(describe_cuda_device(cuda, ordinal)).hardware_id = cuda_hardware_id(cuda, ordinal);
   return devices;
 }
 

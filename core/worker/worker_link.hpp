@@ -1,0 +1,39 @@
+#pragma once
+
+#include <chrono>
+#include <cstddef>
+#include <memory>
+#include <optional>
+#include <span>
+#include <string>
+
+namespace warpglass {
+
+struct WorkerOptions;
+
+struct WorkerEnd {
+  int status = 0;  ///< As shells give it: 128 + N for signal N.
+  std::string last_words;
+};
+
+/// The bytes to and from one worker, wherever it runs. Destroying it kills the worker.
+class WorkerLink {
+ public:
+  WorkerLink() = default;
+  virtual ~WorkerLink() = default;
+  WorkerLink(const WorkerLink&) = delete;
+  WorkerLink& operator=(const WorkerLink&) = delete;
+
+  /// Each waits a moment at most, and returns how many bytes it moved, or nothing once the worker is gone.
+  virtual std::optional<std::size_t> read_some(std::span<std::byte> bytes) = 0;
+  virtual std::optional<std::size_t> write_some(std::span<const std::byte> bytes) = 0;
+
+  /// Nothing while the worker runs. Throws `RemoteUnavailable` if its remote was lost instead.
+  virtual std::optional<WorkerEnd> end(std::chrono::milliseconds wait) = 0;
+  /// True while its remote is still being reached, which is not the worker's silence.
+  virtual bool is_pending() const { return false; }
+};
+
+std::unique_ptr<WorkerLink> start_local_worker(const WorkerOptions& options);
+
+}  // namespace warpglass
