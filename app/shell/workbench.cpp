@@ -19,8 +19,9 @@ constexpr std::array kRailOrder{Lab::Threads,  Lab::Accesses, Lab::Tree,      La
 
 }  // namespace
 
-Workbench::Workbench(Session& session, const std::filesystem::path& state_folder)
-    : session_(session), labs_(session, state_folder) {}
+Workbench::Workbench(Session& session, const std::filesystem::path& state_folder,
+                     const Preferences& preferences)
+    : session_(session), preferences_(preferences), labs_(session, state_folder) {}
 
 void Workbench::open_file(const std::filesystem::path& path) {
   if (!is_recording(path)) {
@@ -119,6 +120,8 @@ void Workbench::draw_rail(Rect rail) {
 void Workbench::build_frame() {
   labs_.update();
   const ImVec2 size = ImGui::GetIO().DisplaySize;
+  ui_.set_theme(theme_named(preferences_.theme));
+  ui_.translator().set_language(preferences_.language);
   ui_.begin_frame(size);
   GuiContext::begin_frame();
   ImGui::SetNextWindowPos({0, 0});

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "app/shell/labs.hpp"
+#include "app/shell/preferences.hpp"
 #include "app/views/recording_files.hpp"
 
 namespace warpglass {
@@ -9,7 +10,7 @@ namespace warpglass {
 class Workbench {
  public:
   /// Needs a `GuiContext` that outlives it. Unsaved text and recent files are kept in `state_folder`.
-  Workbench(Session& session, const std::filesystem::path& state_folder);
+  Workbench(Session& session, const std::filesystem::path& state_folder, const Preferences& preferences = {});
 
   /// Builds one frame, at ImGui's display size.
   void build_frame();
@@ -19,6 +20,7 @@ class Workbench {
   /// A source file or a recording. A failure is shown in the window.
   void open_file(const std::filesystem::path& path);
 
+  Preferences& preferences() { return preferences_; }
   Labs& labs() { return labs_; }
   bool busy() const { return session_.busy() || labs_.busy(); }
   const Ui& ui() const { return ui_; }
@@ -29,6 +31,7 @@ class Workbench {
   void draw_rail(Rect rail);
 
   Session& session_;
+  Preferences preferences_;
   Ui ui_;
   Labs labs_;
   RecordingFiles recordings_{session_};

@@ -1,8 +1,11 @@
 #include "app/widgets/camera.hpp"
 
+#include <imgui_internal.h>
+
 #include <cmath>
 
 #include "app/widgets/controls.hpp"
+#include "app/widgets/focus.hpp"
 
 namespace warpglass {
 namespace {
@@ -82,9 +85,10 @@ void Camera::pan(ImVec2 pixels) {
 std::optional<Point> Camera::interact(Ui& ui, std::string_view name, bool keys) {
   const ImGuiIO& io = ImGui::GetIO();
   const bool clicked = still_click(ui, hit_area(ui, name, viewport_));
+  ImGui::SetItemKeyOwner(ImGuiKey_MouseWheelY);
   if (ImGui::IsItemHovered() && io.MouseWheel != 0) zoom(std::pow(kWheelZoom, io.MouseWheel), io.MousePos);
   if (ImGui::IsItemActive() && !ImGui::IsItemActivated()) pan(io.MouseDelta);
-  if (keys && keys_are_commands()) {
+  if (keys && keys_are_commands() && !io.KeyCtrl) {
     // By character, since + and − lie on different keys in different countries.
     for (const ImWchar typed : io.InputQueueCharacters) {
       if (typed == '+' || typed == '=') zoom(kKeyZoom, viewport_.centre());
@@ -93,6 +97,22 @@ std::optional<Point> Camera::interact(Ui& ui, std::string_view name, bool keys) 
     if (ImGui::IsKeyPressed(ImGuiKey_Home)) show_all();
   }
   return clicked ? std::optional(to_world(io.MousePos)) : std::nullopt;
+}
+
+void Camera::offer_zoom(const Ui& ui, Region part) {
+  constexpr double kWorthwhile = 1.25;
+  if (!ui.focus().wants_zoom()) return;
+  const auto is_closer = [&](Point scale) {
+    return scale.x > kWorthwhile * furthest_.x || scale.y > kWorthwhile * furthest_.y;
+  };
+  if (is_closer(scale_)) {
+    show_all();
+  } else if (is_closer(scale_to_fit(part))) {
+    show(part);
+  } else {
+    return;
+  }
+  ui.focus().note_zoomed();
 }
 
 Region Camera::visible() const {

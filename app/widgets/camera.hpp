@@ -44,6 +44,10 @@ class Camera {
   /// The wheel zooms, a drag pans, and with `keys` so do +, − and Home. Returns the point clicked, if any.
   std::optional<Point> interact(Ui& ui, std::string_view name, bool keys);
 
+  /// Answers the window's "zoom to the selection" by showing `part`, or all if it is zoomed in already.
+  /// If `part` would get no larger, the window is left to enlarge the whole lab.
+  void offer_zoom(const Ui& ui, Region part);
+
   Rect viewport() const { return viewport_; }
   Point scale() const { return scale_; }
   Region visible() const;

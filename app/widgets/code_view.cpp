@@ -44,7 +44,7 @@ void code_view(Ui& ui, const char* id, Rect box, std::string_view source) {
     ui.text(row.cut_left(letter_width * static_cast<float>(gutter), letter_width), std::to_string(i + 1),
             {.face = Face::Mono,
              .size = 0.9F * pixels / ui.em(),
-             .colour = ui.theme().faint,
+             .colour = ui.theme().muted_text,
              .align = Align::Right});
     draw_line(ui, row, lines[i], spans, pixels, letter_width);
   }

@@ -1,6 +1,9 @@
 #include "app/widgets/controls.hpp"
 
+#include <imgui_internal.h>
 #include <imgui_stdlib.h>
+
+#include "app/widgets/focus.hpp"
 
 namespace warpglass {
 namespace {
@@ -21,11 +24,20 @@ void draw_chevron(const Ui& ui, ImVec2 centre) {
 
 }  // namespace
 
-bool hit_area(Ui& ui, std::string_view name, Rect box) {
-  ui.name_control(name, box);
+bool mouse_area(std::string_view name, Rect box) {
   ImGui::SetCursorScreenPos(box.min());
   return ImGui::InvisibleButton(std::string(name).c_str(),
                                 {std::max(box.width(), 1.0F), std::max(box.height(), 1.0F)});
+}
+
+bool hit_area(Ui& ui, std::string_view name, Rect box) {
+  ui.name_control(name, box);
+  return mouse_area(name, box);
+}
+
+bool press_area(Ui& ui, std::string_view name, Rect box) {
+  const bool by_key = ui.focus().visit(name, box, ControlKind::Button);
+  return mouse_area(name, box) || by_key;
 }
 
 bool still_click(const Ui& ui, bool clicked) {
@@ -34,7 +46,18 @@ bool still_click(const Ui& ui, bool clicked) {
 }
 
 void tooltip(const Ui& ui, std::string_view text) {
-  if (!ImGui::IsItemHovered() || ImGui::IsItemActive() || !ImGui::BeginTooltip()) return;
+  if (ui.focus().rings_button(ImGui::GetItemID())) {
+    // On the side of the button where the window has more room.
+    const ImRect item(ImGui::GetItemRectMin(), ImGui::GetItemRectMax());
+    const ImVec2 middle = ImGui::GetIO().DisplaySize / 2;
+    const ImVec2 pivot{item.Min.x > middle.x ? 1.0F : 0.0F, item.Min.y > middle.y ? 1.0F : 0.0F};
+    ImGui::SetNextWindowPos({ImLerp(item.Min.x, item.Max.x, pivot.x),
+                             ImLerp(item.Max.y + ui.em(0.3F), item.Min.y - ui.em(0.3F), pivot.y)},
+                            ImGuiCond_Always, pivot);
+  } else if (!ImGui::IsItemHovered() || ImGui::IsItemActive() || ui.focus().is_shown()) {
+    return;
+  }
+  if (!ImGui::BeginTooltip()) return;
   text = ui.translated(text);
   ImGui::PushTextWrapPos(ui.em(20));
   ImGui::TextUnformatted(text.data(), text.data() + text.size());
@@ -51,7 +74,7 @@ float button_width(const Ui& ui, std::string_view label) {
 }
 
 bool button(Ui& ui, std::string_view name, Rect box, std::string_view label, ButtonLook look) {
-  const bool clicked = hit_area(ui, name, box);
+  const bool clicked = press_area(ui, name, box);
   show_hand();
   const Theme& theme = ui.theme();
   Tone tone{theme.muted_text, theme.card};
@@ -78,7 +101,7 @@ bool button_at_right(Ui& ui, std::string_view name, Rect& row, std::string_view 
 bool link(Ui& ui, std::string_view name, Rect& row, std::string_view label) {
   const TextStyle style{.face = Face::Bold, .size = kLabelSize, .colour = ui.theme().accent.text};
   const Rect box = row.cut_left(ui.text_width(label, style), ui.em(0.3F));
-  const bool clicked = hit_area(ui, name, box);
+  const bool clicked = press_area(ui, name, box);
   show_hand();
   ui.text(box, label, style);
   if (ImGui::IsItemHovered()) {
@@ -93,7 +116,7 @@ bool checkbox(Ui& ui, std::string_view name, Rect& row, std::string_view label, 
   const TextStyle style{.size = kLabelSize, .colour = theme.muted_text};
   const float side = ui.em(0.8F);
   Rect box = row.cut_left(side + ui.em(0.25F) + ui.text_width(label, style), ui.em(0.4F));
-  const bool clicked = hit_area(ui, name, box);
+  const bool clicked = press_area(ui, name, box);
   show_hand();
   if (clicked) checked = !checked;
   const Rect mark = box.cut_left(side, ui.em(0.25F)).with_height(side);
@@ -110,7 +133,7 @@ bool checkbox(Ui& ui, std::string_view name, Rect& row, std::string_view label, 
 }
 
 bool menu_button(Ui& ui, std::string_view name, Rect box, std::string_view shown) {
-  const bool clicked = hit_area(ui, name, box);
+  const bool clicked = press_area(ui, name, box);
   show_hand();
   ui.fill(box, ImGui::IsItemHovered() ? ui.theme().well : ui.theme().card, kRounding);
   ui.outline(box, ui.theme().border, kRounding);
@@ -120,6 +143,20 @@ bool menu_button(Ui& ui, std::string_view name, Rect box, std::string_view shown
   return clicked;
 }
 
+bool begin_menu(const Ui& ui, const char* popup, Rect box) {
+  if (!ImGui::IsPopupOpen(popup)) return false;
+  const ImGuiContext& context = *ImGui::GetCurrentContext();
+  // ImGui hides a popup for the frame in which it learns its size.
+  ImGuiWindow* window = context.OpenPopupStack[context.BeginPopupStack.Size].Window;
+  const ImVec2 display = ImGui::GetIO().DisplaySize;
+  const ImVec2 size = window == nullptr ? ImVec2() : ImMin(ImGui::CalcWindowNextAutoFitSize(window), display);
+  const float below = box.bottom + ui.em(0.1F);
+  const float above = box.top - ui.em(0.1F) - size.y;
+  const ImVec2 corner{box.left, below + size.y > display.y && above >= 0 ? above : below};
+  ImGui::SetNextWindowPos(ImClamp(corner, {0, 0}, display - size));
+  return ImGui::BeginPopup(popup, ImGuiWindowFlags_HorizontalScrollbar | ImGuiWindowFlags_NoMove);
+}
+
 std::optional<std::size_t> menu(Ui& ui, std::string_view name, Rect box, std::string_view shown,
                                 std::span<const Option> options, std::string_view current_key) {
   const std::string popup = std::string(name) + " menu";
@@ -127,17 +164,15 @@ std::optional<std::size_t> menu(Ui& ui, std::string_view name, Rect box, std::st
   if (!ImGui::IsPopupOpen(popup.c_str())) return {};
   float width = box.width() - ui.em(0.8F);
   for (const Option& option : options) width = std::max(width, button_width(ui, option.label));
-  const float left = std::min(box.left, ImGui::GetIO().DisplaySize.x - width - ui.em(1.2F));
   const float height = ui.em(kControlHeight) * static_cast<float>(options.size());
-  const bool fits_below = box.bottom + height + ui.em(1) < ImGui::GetIO().DisplaySize.y;
-  ImGui::SetNextWindowPos({left, fits_below ? box.bottom + ui.em(0.1F) : box.top - height - ui.em(0.9F)});
-  if (!ImGui::BeginPopup(popup.c_str())) return {};
+  if (!begin_menu(ui, popup.c_str(), box)) return {};
   std::optional<std::size_t> picked;
   Rect list = Rect::sized(ImGui::GetCursorScreenPos(), {width, height});
   for (std::size_t i = 0; i < options.size(); ++i) {
     const Rect row = list.cut_top(ui.em(kControlHeight));
-    if (hit_area(ui, std::string(name) + "." + options[i].key, row)) picked = i;
+    if (press_area(ui, std::string(name) + "." + options[i].key, row)) picked = i;
     const bool current = options[i].key == current_key;
+    if (current) ui.focus().prefer_last();
     if (current || ImGui::IsItemHovered())
       ui.fill(row, current ? ui.theme().accent.fill : ui.theme().well, kRounding);
     ui.text(row.inset(ui.em(0.4F), 0), options[i].label,
@@ -149,20 +184,21 @@ std::optional<std::size_t> menu(Ui& ui, std::string_view name, Rect box, std::st
 }
 
 bool text_field(Ui& ui, std::string_view name, Rect box, const char* hint, std::string& text) {
-  ui.name_control(name, box);
+  if (ui.focus().visit(name, box, ControlKind::Text)) ImGui::SetKeyboardFocusHere();
   ImGui::SetCursorScreenPos(box.min());
   ImGui::SetNextItemWidth(box.width());
   ImGui::PushStyleVarY(ImGuiStyleVar_FramePadding, (box.height() - ImGui::GetFontSize()) / 2);
-  const bool entered =
-      ImGui::InputTextWithHint(("##" + std::string(name)).c_str(), hint, &text,
-                               ImGuiInputTextFlags_EnterReturnsTrue | ImGuiInputTextFlags_AutoSelectAll);
+  const bool entered = ImGui::InputTextWithHint(
+      ("##" + std::string(name)).c_str(), std::string(ui.translated(hint)).c_str(), &text,
+      ImGuiInputTextFlags_EnterReturnsTrue | ImGuiInputTextFlags_AutoSelectAll);
   ImGui::PopStyleVar();
   ui.outline(box, ImGui::IsItemActive() ? ui.theme().accent.text : ui.theme().border, kRounding);
   return entered;
 }
 
 bool slider(Ui& ui, std::string_view name, Rect box, double& fraction) {
-  hit_area(ui, name, box);
+  const bool nudged = ui.focus().visit(name, box, ControlKind::Slider) && ui.focus().nudge(fraction);
+  mouse_area(name, box);
   const float radius = ui.em(0.38F);
   const Rect track = box.inset(radius, 0).with_height(ui.em(0.22F));
   const bool dragged = ImGui::IsItemActive();
@@ -171,7 +207,7 @@ bool slider(Ui& ui, std::string_view name, Rect box, double& fraction) {
   ui.fill(track, ui.theme().border, 0.1F);
   ui.fill({track.left, track.top, x, track.bottom}, ui.theme().accent.text, 0.1F);
   ImGui::GetWindowDrawList()->AddCircleFilled({x, track.centre().y}, radius, ui.theme().accent.text);
-  return dragged;
+  return dragged || nudged;
 }
 
 }  // namespace warpglass

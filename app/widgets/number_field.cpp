@@ -1,11 +1,13 @@
 #include "app/widgets/number_field.hpp"
 
+#include <imgui_internal.h>
 #include <imgui_stdlib.h>
 
 #include <bit>
 #include <cmath>
 
 #include "app/widgets/controls.hpp"
+#include "app/widgets/focus.hpp"
 #include "core/model/error.hpp"
 #include "core/model/text.hpp"
 
@@ -45,7 +47,8 @@ int step_on_arrow_key(ImGuiInputTextCallbackData* input) {
 
 /// The mouse's part, while the field does not have the keyboard. True if a plain click asks for it.
 bool take_mouse(Ui& ui, const NumberField& field, Rect box, std::uint32_t& value) {
-  const bool released = hit_area(ui, field.name, box);
+  const bool released = mouse_area(field.name, box);
+  ImGui::SetItemKeyOwner(ImGuiKey_MouseWheelY);
   FieldActivity& activity = ui.field_activity();
   if (ImGui::IsItemActivated()) activity.value_at_press = value;
   if (ImGui::IsItemActive() && ImGui::IsMouseDragging(ImGuiMouseButton_Left, ui.em(kDragPerStep))) {
@@ -58,7 +61,7 @@ bool take_mouse(Ui& ui, const NumberField& field, Rect box, std::uint32_t& value
   return still_click(ui, released);
 }
 
-/// The text box is always there, for Tab to find, but shows only while it has the keyboard.
+/// The text box is always there, ready to be focused, but shows only while it has the keyboard.
 bool take_keyboard(Ui& ui, const NumberField& field, Rect box, std::uint32_t& value, std::string& error) {
   FieldActivity& activity = ui.field_activity();
   const bool was_editing = activity.editing == field.name;
@@ -100,14 +103,14 @@ bool number_field(Ui& ui, const NumberField& field, Rect box, std::uint32_t& val
   const Theme& theme = ui.theme();
   const std::uint32_t before = value;
   const bool editing = ui.field_activity().editing == field.name;
-  ui.name_control(field.name, box);
+  const bool by_key = ui.focus().visit(field.name, box, ControlKind::Text);
   ui.fill(box, editing ? theme.card : theme.well, kRounding);
   ui.outline(box, editing ? theme.accent.text : theme.border, kRounding, editing ? 0.1F : 0.05F);
   Rect inside = box.inset(ui.em(0.35F), 0);
   if (!field.prefix.empty())
     ui.flow_text(inside, field.prefix, {.size = kSmallText, .colour = theme.muted_text}, 0.1F);
 
-  if (!editing && take_mouse(ui, field, box, value)) ImGui::SetKeyboardFocusHere();
+  if (!editing && (take_mouse(ui, field, box, value) || by_key)) ImGui::SetKeyboardFocusHere();
   const bool typed = take_keyboard(ui, field, inside, value, error);
   if (!editing) ui.text(inside, std::to_string(value), {.face = Face::Bold, .align = Align::Right});
   if (!typed && value == before) return false;

@@ -3,10 +3,12 @@
 #include <cctype>
 
 #include "app/widgets/controls.hpp"
+#include "app/widgets/focus.hpp"
 
 namespace warpglass {
 
 Rect card(const Ui& ui, Rect box) {
+  ui.focus().add_group(box);
   ui.fill(box, ui.theme().card, 0.4F);
   ui.outline(box, ui.theme().border, 0.4F);
   return box.inset(ui.em(0.65F), ui.em(0.45F));

@@ -15,13 +15,16 @@ constexpr Colour rgb(std::uint32_t hex) {
 
 Colour mix(Colour from, Colour to, float amount);
 
+/// As WCAG 2 defines it: from 1 for two colours of one lightness to 21 for black and white.
+float contrast_ratio(Colour first, Colour second);
+
 /// Text and the tint behind it.
 struct Tone {
   Colour text;
   Colour fill;
 };
 
-/// Every colour in the window.
+/// Every colour in the window. These defaults are the light theme.
 struct Theme {
   Colour page = rgb(0xF3F5F9);
   Colour card = rgb(0xFFFFFF);
@@ -29,8 +32,9 @@ struct Theme {
   Colour border = rgb(0xD9DEE8);
   Colour text = rgb(0x1B2333);
   Colour muted_text = rgb(0x566074);
-  Colour faint = rgb(0x98A1B3);
+  Colour faint = rgb(0x818B9F);  ///< For lines and outlines. It is too pale for text.
   Colour empty_cell = rgb(0xE4E8EF);
+  /// Text on a fill of `text` or of a tone's text. In the dark theme those are light, and this is dark.
   Colour on_dark = rgb(0xFFFFFF);
 
   Tone accent{rgb(0x0B5FC4), rgb(0xE0ECFB)};
@@ -59,8 +63,12 @@ struct Theme {
   Colour category(std::uint64_t number) const { return categories[number % categories.size()]; }
   /// `fraction` runs from 0 to 1.
   Colour along_ramp(double fraction) const;
+  /// A colour for text that reads on any `fill`.
   Colour text_on(Colour fill) const;
 };
+
+enum class ThemeName : std::uint8_t { Light, Dark, HighContrast };
+Theme theme_named(ThemeName name);
 
 /// Gives ImGui's and ImPlot's own widgets the theme, at `em` pixels to the font unit.
 void apply_theme(const Theme& theme, float em);

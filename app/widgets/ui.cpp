@@ -3,6 +3,7 @@
 #include <cfloat>
 #include <cmath>
 
+#include "app/widgets/focus.hpp"
 #include "core/model/embedded_file.hpp"
 
 namespace warpglass {
@@ -11,8 +12,6 @@ std::span<const EmbeddedFile> embedded_fonts();
 
 namespace {
 
-constexpr ImVec2 kReferenceWindow{1280, 720};
-constexpr float kReferenceEm = 21;
 constexpr float kMostShrink = 0.72F;
 
 ImFont* add_font(std::string_view name) {
@@ -45,14 +44,33 @@ std::string cut_to_width(ImFont* font, float pixels, std::string_view text, floa
 
 }  // namespace
 
+float fitting_em(ImVec2 window_size) {
+  const float scale = std::min(window_size.x / kReferenceWindow.x, window_size.y / kReferenceWindow.y);
+  return kReferenceEm * std::max(scale, 0.4F);
+}
+
 Ui::Ui()
     : fonts_{add_font("IBMPlexSans-Regular.ttf"), add_font("IBMPlexSans-SemiBold.ttf"),
-             add_font("SourceCodePro-Medium.ttf")} {}
+             add_font("SourceCodePro-Medium.ttf")},
+      focus_(std::make_unique<Focus>(*this)) {}
+
+Ui::~Ui() = default;
+
+void Ui::set_em(float pixels) {
+  em_ = pixels;
+  apply_theme(theme_, em_);
+}
+
+void Ui::name_control(std::string_view name, Rect box) {
+  focus_->visit(name, box, ControlKind::Area);
+}
+
+void Ui::note_selection(Rect box) const {
+  focus_->note_selection(box);
+}
 
 void Ui::begin_frame(ImVec2 window_size) {
-  const float scale = std::min(window_size.x / kReferenceWindow.x, window_size.y / kReferenceWindow.y);
-  em_ = kReferenceEm * std::max(scale, 0.4F);
-  apply_theme(theme_, em_);
+  set_em(fitting_em(window_size));
   animating_ = false;
   transcript_ = {};
   translator_.begin_frame();

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <map>
+#include <memory>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -11,6 +12,8 @@
 #include "app/widgets/theme.hpp"
 
 namespace warpglass {
+
+class Focus;
 
 enum class Face : std::uint8_t { Regular, Bold, Mono };
 enum class Align : std::uint8_t { Left, Centre, Right };
@@ -40,13 +43,29 @@ struct FieldActivity {
   std::uint32_t value_at_press = 0;
 };
 
+/// The pixels in a font unit at a scale of 100%.
+inline constexpr float kReferenceEm = 21;
+/// Layouts are made for this window at that scale.
+inline constexpr ImVec2 kReferenceWindow{1280, 720};
+
+/// The font unit that gives a window the room of the reference window.
+float fitting_em(ImVec2 window_size);
+
 /// Drawing in font units and theme colours. Needs a current ImGui context, to which it adds its fonts.
 class Ui {
  public:
   Ui();
+  ~Ui();
+  Ui(const Ui&) = delete;
+  Ui& operator=(const Ui&) = delete;
 
   /// Scales everything with the window, so that a layout that reads at 1280 × 720 reads at any size.
   void begin_frame(ImVec2 window_size);
+
+  /// For what is drawn from here to the end of the frame.
+  void set_em(float pixels);
+  /// From the next `begin_frame` on.
+  void set_theme(const Theme& theme) { theme_ = theme; }
 
   const Theme& theme() const { return theme_; }
   float em(float units = 1) const { return em_ * units; }
@@ -78,7 +97,13 @@ class Ui {
   void keep_animating() { animating_ = true; }
   bool animating() const { return animating_; }
 
-  void name_control(std::string_view name, Rect box) { transcript_.controls[std::string(name)] = box; }
+  /// Something that takes the mouse. Tab stops at it, and the keyboard can click anywhere in it.
+  void name_control(std::string_view name, Rect box);
+  /// For the transcript alone: a mark in a picture, or a control that tells `focus()` of itself.
+  void name_place(std::string_view name, Rect box) { transcript_.controls[std::string(name)] = box; }
+  /// Where the selected thing was drawn, so that the window can zoom to it.
+  void note_selection(Rect box) const;
+  Focus& focus() const { return *focus_; }
   void note_text(std::string_view text) { transcript_.texts.emplace_back(text); }
   const Transcript& transcript() const { return transcript_; }
   FieldActivity& field_activity() { return field_activity_; }
@@ -93,6 +118,7 @@ class Ui {
   bool animating_ = false;
   Transcript transcript_;
   FieldActivity field_activity_;
+  std::unique_ptr<Focus> focus_;
 };
 
 /// Confines drawing to a box while it lives.

@@ -1,0 +1,35 @@
+#pragma once
+
+#include <array>
+#include <optional>
+#include <string>
+#include <string_view>
+
+#include "app/language/translator.hpp"
+#include "app/widgets/theme.hpp"
+
+namespace warpglass {
+
+/// The percentages that the menu and the keys offer. Any between the ends is valid.
+inline constexpr std::array kScaleSteps{75, 100, 125, 150, 175, 200, 250, 300};
+
+/// How the window looks. The defaults depend on nothing of the user's.
+struct Preferences {
+  ThemeName theme = ThemeName::Light;
+  std::optional<int> scale_percent;  ///< Without one, everything grows with the window.
+  Language language = Language::English;
+
+  bool operator==(const Preferences&) const = default;
+};
+
+/// "light", "dark" or "high-contrast".
+std::string_view theme_key(ThemeName theme);
+/// "fit" or a number.
+std::string scale_key(std::optional<int> percent);
+
+// Each reads what the function above it, or `language_code`, writes. Otherwise it throws with the choices.
+ThemeName parse_theme(std::string_view text);
+std::optional<int> parse_scale(std::string_view text);
+Language parse_language_code(std::string_view text);
+
+}  // namespace warpglass
