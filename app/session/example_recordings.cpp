@@ -13,6 +13,12 @@ std::string recording_name(const TreeExample& example) {
   return std::string(example.gallery.name).append(kRecordingExtension);
 }
 
+LaunchForm unpacked_form(const std::string& name) {
+  Recording recording = unpack_recording(name, embedded_content(embedded_recordings(), name));
+  const auto trace = std::make_shared<const Trace>(std::move(recording.trace));
+  return {.path = name, .recording = trace, .launch = trace->request.launch, .data = recording.data};
+}
+
 }  // namespace
 
 bool has_recording(const TreeExample& example) {
@@ -20,10 +26,12 @@ bool has_recording(const TreeExample& example) {
 }
 
 LaunchForm example_recording_form(const TreeExample& example) {
-  const std::string name = recording_name(example);
-  const auto trace = std::make_shared<const Trace>(
-      unpack_recording(name, embedded_content(embedded_recordings(), name)).trace);
-  return {.path = name, .recording = trace, .launch = trace->request.launch};
+  return unpacked_form(recording_name(example));
+}
+
+std::optional<LaunchForm> shipped_recording_form(std::string_view name) {
+  if (std::ranges::count(embedded_recordings(), name, &EmbeddedFile::name) == 0) return {};
+  return unpacked_form(std::string(name));
 }
 
 }  // namespace warpglass

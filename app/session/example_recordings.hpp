@@ -12,4 +12,7 @@ bool has_recording(const TreeExample& example);
 /// Throws if the example has none.
 LaunchForm example_recording_form(const TreeExample& example);
 
+/// A recording that ships with Warpglass, by its file's name. Nothing if there is none such.
+std::optional<LaunchForm> shipped_recording_form(std::string_view name);
+
 }  // namespace warpglass

@@ -1,5 +1,6 @@
 #include "app/shell/labs.hpp"
 
+#include "app/shell/lessons/view_setter.hpp"
 #include "app/views/tree/child_banner.hpp"
 
 namespace warpglass {
@@ -11,20 +12,92 @@ Lab first_lab_for(const LaunchForm& form) {
 }
 
 Labs::Labs(Session& session, const std::filesystem::path& state_folder)
-    : session_(session), lab_(first_lab_for(session.form())), document_(session, state_folder) {
+    : session_(session),
+      state_folder_(state_folder),
+      lab_(first_lab_for(session.form())),
+      document_(session, state_folder),
+      view_(std::make_unique<ViewSetter>(session, *this)) {
   experiment_labs_[Lab::Gemm] = open_gemm_lab(session, state_folder);
   experiment_labs_[Lab::Memory] = open_memory_lab(session);
   experiment_labs_[Lab::MultiGpu] = open_multi_gpu_lab(session, state_folder);
 }
 
+Labs::~Labs() = default;
+
 void Labs::update() {
-  document_.update();
+  document().update();
   session_.update();
+  view_->update();
   for (const auto& [lab, experiments] : experiment_labs_) experiments->update();
 }
 
 bool Labs::busy() const {
-  return experiment_lab() != nullptr && experiment_lab()->busy();
+  return view_->busy() || (experiment_lab() != nullptr && experiment_lab()->busy());
+}
+
+ViewState Labs::capture() const {
+  return view_->capture_to_reopen();
+}
+
+void Labs::restore(const ViewState& state) {
+  view_->reopen(plan_view(state, {}));
+}
+
+void Labs::open_lesson(const std::filesystem::path& /*path*/) {
+  lab_ = Lab::Lessons;
+}
+
+void Labs::draw_top_bar_items(Ui& /*ui*/, Rect& /*row*/) {}
+
+void Labs::lend_editor(Document document, LaunchForm form) {
+  lent_ = std::make_unique<LentEditor>(session_, state_folder_, std::move(document), std::move(form));
+}
+
+void Labs::return_editor() {
+  if (!lent_) return;
+  lent_.reset();
+  // The user's document would otherwise take the lesson's launch for its own.
+  if (is_users_file(session_.form())) session_.edit(default_form(examples().front()));
+}
+
+bool Labs::step(int direction) {
+  return step_lab(direction < 0 ? -1 : 1);
+}
+
+bool Labs::step_lab(int direction) {
+  std::optional<ShownLaunch>& shown = session_.shown();
+  const auto moved = [&](auto from, std::size_t count) -> std::optional<decltype(from)> {
+    const auto to = static_cast<std::int64_t>(from) + direction;
+    if (to < 0 || std::cmp_greater_equal(to, count)) return {};
+    return static_cast<decltype(from)>(to);
+  };
+  if (lab_ == Lab::Threads) return shown && threads_.step(*shown, direction);
+  if (lab_ == Lab::Accesses) return shown && accesses_.step(*shown, direction);
+  if (lab_ == Lab::Editor) {
+    const auto side = moved(editor().side(), static_cast<std::size_t>(EditorLab::Side::Findings) + 1);
+    if (side) editor().show(*side);
+    return side.has_value();
+  }
+  if (lab_ == Lab::Tree && shown && shown->result->trace.tree) {
+    const auto id = moved(tree_.pictures().cursor().selected, shown->result->trace.tree->launches.size());
+    if (id) tree_.select(shown->result, *id);
+    return id.has_value();
+  }
+  if (lab_ == Lab::Occupancy) {
+    OccupancyQuestion question = occupancy_.question();
+    const auto warps = moved(warps_per_block({question.needs.threads}) - 1,
+                             occupancy_.chosen_gpu(session_).limits.max_threads_per_block / kWarpSize);
+    if (!warps) return false;
+    question.needs.threads = static_cast<std::uint32_t>(*warps + 1) * kWarpSize;
+    occupancy_.ask(question, shown ? shown->result : nullptr);
+    return true;
+  }
+  if (lab_ != Lab::Devices) return false;
+  const std::vector<DeviceSpec>& profiles = session_.catalog().profiles;
+  const auto place = std::ranges::find(profiles, devices_.chosen(session_)[1]->id, &DeviceSpec::id);
+  const auto next = moved(place - profiles.begin(), profiles.size());
+  if (next) devices_.compare_with(profiles[static_cast<std::size_t>(*next)].id);
+  return next.has_value();
 }
 
 ExperimentLab* Labs::experiment_lab(Lab lab) const {
@@ -62,6 +135,10 @@ void Labs::settle_child(Ui& ui, Rect& area) {
 }
 
 void Labs::draw(Ui& ui, Rect area) {
+  draw_lab(ui, area);
+}
+
+void Labs::draw_lab(Ui& ui, Rect area) {
   settle_child(ui, area);
   switch (lab_) {
     case Lab::Threads:
@@ -69,9 +146,9 @@ void Labs::draw(Ui& ui, Rect area) {
       if (threads_.wants_editor()) lab_ = Lab::Editor;
       break;
     case Lab::Editor:
-      editor_.draw(ui, session_, area);
+      editor().draw(ui, session_, area);
       if (auto& shown = session_.shown();
-          const auto finding = shown ? editor_.wanted_finding() : std::nullopt) {
+          const auto finding = shown ? editor().wanted_finding() : std::nullopt) {
         accesses_.show_finding(shown.value(), *finding);
         lab_ = Lab::Accesses;
       }

@@ -12,10 +12,15 @@ class DevicesPage {
 
   /// Puts a device or profile in the right-hand column.
   void compare_with(std::string id) { ids_[1] = std::move(id); }
+  /// An empty id leaves that column to its default.
+  void show(std::array<std::string, 2> ids, std::string query) {
+    ids_ = std::move(ids);
+    query_ = std::move(query);
+  }
+  std::array<const DeviceSpec*, 2> chosen(const Session& session) const;
+  const std::string& query() const { return query_; }
 
  private:
-  std::array<const DeviceSpec*, 2> chosen(const Session& session) const;
-
   std::array<std::string, 2> ids_;
   std::string query_;
 };

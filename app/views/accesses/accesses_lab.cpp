@@ -146,6 +146,25 @@ void AccessesLab::show_finding(ShownLaunch& shown, std::size_t position) {
   awaited_finding_ = cursor.block() == nullptr ? std::optional(finding) : std::nullopt;
 }
 
+bool AccessesLab::step(ShownLaunch& shown, int direction) {
+  if (!shown.result->trace.accesses) return false;
+  if (tab_ <= AccessTab::Divergence) {
+    const LogCursor cursor(shown);
+    stepper_.reconcile(cursor);
+    const std::span<const std::uint32_t> stops = stepper_.stops(cursor);
+    if (const auto stop = (direction > 0 ? next_stop : previous_stop)(stops, cursor.event())) {
+      cursor.go_to(*stop);
+      elements_.pick(cursor, {});
+      return true;
+    }
+  }
+  const int tab = static_cast<int>(tab_) + direction;
+  if (tab < 0 || tab > static_cast<int>(AccessTab::Findings)) return false;
+  shown.event.reset();
+  show(static_cast<AccessTab>(tab));
+  return true;
+}
+
 void AccessesLab::show_awaited_finding(ShownLaunch& shown) {
   if (!awaited_finding_ || finding_result_.lock() == shown.result) return;
   const std::pair awaited(awaited_finding_->kind, awaited_finding_->line);

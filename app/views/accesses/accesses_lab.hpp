@@ -17,6 +17,11 @@ class AccessesLab {
   void show(AccessTab tab);
   /// Goes to the thread, step and element of one of the result's findings, in the picture that suits it.
   void show_finding(ShownLaunch& shown, std::size_t position);
+  AccessTab tab() const { return tab_; }
+  /// To the line's first step, or from there to its next. The selected block must be traced.
+  void go_to_line(const LogCursor& cursor, std::uint32_t line);
+  /// To the next or the previous stop, and past the last to the next tab. False if there is neither.
+  bool step(ShownLaunch& shown, int direction);
   Stepper& stepper() { return stepper_; }
   ElementsPicture& elements() { return elements_; }
 
@@ -24,7 +29,6 @@ class AccessesLab {
   void draw_message(Ui& ui, Session& session, Rect& box);
   void draw_tabs(Ui& ui, Session& session, const LogCursor& cursor, Rect row);
   void draw_picture(Ui& ui, Session& session, ShownLaunch& shown, LabLayout cards);
-  void go_to_line(const LogCursor& cursor, std::uint32_t line);
   void go_to_pictured_request(const LogCursor& cursor);
   void show_awaited_finding(ShownLaunch& shown);
 

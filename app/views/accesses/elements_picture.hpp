@@ -15,6 +15,7 @@ class ElementsPicture {
   void draw(Ui& ui, const LogCursor& cursor, Rect box, Rect explanation);
 
   void show(Group group) { group_ = group; }
+  Group group() const { return group_; }
   /// The element at this address of the cursor's log, or none.
   void pick(const LogCursor& cursor, std::optional<std::uint32_t> address);
 

@@ -20,6 +20,7 @@ class EditorLab {
   /// The position of the finding that the user asked to be shown in the last frame.
   std::optional<std::size_t> wanted_finding() const { return wanted_finding_; }
   void show(Side side) { side_ = side; }
+  Side side() const { return side_; }
   /// For a file dropped on the window. A failure is shown in the lab.
   void open_file(const std::filesystem::path& path);
 

@@ -37,6 +37,15 @@ OpenDocument::OpenDocument(Session& session, const std::filesystem::path& state_
   }
 }
 
+OpenDocument::OpenDocument(Session& session, const std::filesystem::path& state_folder, Document document,
+                           LaunchForm form)
+    : session_(session),
+      state_folder_(state_folder),
+      document_(Document::untitled("", "", {})),
+      recent_(state_folder) {
+  replace(std::move(document), std::move(form));
+}
+
 void OpenDocument::replace(Document document, std::optional<LaunchForm> form) {
   document_ = std::move(document);
   ++generation_;

@@ -10,6 +10,9 @@ namespace warpglass {
 class OpenDocument {
  public:
   OpenDocument(Session& session, const std::filesystem::path& state_folder);
+  /// A second document, such as a lesson's, which runs at once with `form`'s launch.
+  OpenDocument(Session& session, const std::filesystem::path& state_folder, Document document,
+               LaunchForm form);
 
   Document& document() { return document_; }
   const RecentFiles& recent() const { return recent_; }

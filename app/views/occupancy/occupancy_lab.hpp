@@ -24,9 +24,10 @@ class OccupancyLab {
     question_ = std::move(question);
     adopted_ = about;
   }
+  const OccupancyQuestion& question() const { return question_; }
+  const DeviceSpec& chosen_gpu(const Session& session) const;
 
  private:
-  const DeviceSpec& chosen_gpu(const Session& session) const;
   void draw_fields(Ui& ui, Session& session, Rect& box);
 
   OccupancyQuestion question_;

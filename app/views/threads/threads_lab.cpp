@@ -32,6 +32,23 @@ void ThreadsLab::show(PictureKind kind) {
   kind_ = kind;
 }
 
+bool ThreadsLab::step(const ShownLaunch& shown, int direction) {
+  const Trace& trace = shown.result->trace;
+  if (!has_picture(trace, picture_or_first(trace, kind_))) {
+    const int stage = static_cast<int>(live_.step) + direction;
+    if (stage < 0 || stage > static_cast<int>(HostStep::Check)) return false;
+    live_.step = static_cast<HostStep>(stage);
+    return true;
+  }
+  for (int i = static_cast<int>(kind_) + direction; i >= 0 && i <= static_cast<int>(PictureKind::Output);
+       i += direction) {
+    if (!has_picture(trace, static_cast<PictureKind>(i))) continue;
+    show(static_cast<PictureKind>(i));
+    return true;
+  }
+  return false;
+}
+
 void ThreadsLab::draw_tabs(Ui& ui, Session& session, Rect row) {
   std::optional<ShownLaunch>& pinned = session.pinned();
   const std::optional<ShownLaunch>& shown = session.shown();

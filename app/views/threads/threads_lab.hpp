@@ -14,7 +14,11 @@ class ThreadsLab {
   /// Whether the user asked for the editor in the last frame.
   bool wants_editor() const { return wants_editor_; }
   void show(PictureKind kind);
+  PictureKind picture() const { return kind_; }
+  /// To the next or the previous picture of this launch, or stage of its walk-through. False at the end.
+  bool step(const ShownLaunch& shown, int direction);
   ThreadStyle& style() { return style_; }
+  Formula& formula() { return formula_; }
   LaunchPane& live_pane() { return live_; }
 
  private:
