@@ -3,10 +3,10 @@
 #include <array>
 #include <map>
 
-#include "core/backends/common/launch_queue.hpp"
 #include "core/backends/common/printed_output.hpp"
 #include "core/backends/opencl/opencl_bench.hpp"
 #include "core/backends/opencl/opencl_devices.hpp"
+#include "core/backends/opencl/opencl_queue.hpp"
 #include "core/backends/opencl/single_text.hpp"
 #include "core/model/text.hpp"
 #include "core/source/kernel_compiler.hpp"
@@ -78,7 +78,7 @@ void set_argument(cl_kernel kernel, cl_uint position, const KernelArgument& argu
 
 using OpenClKernels = std::map<std::string, OwnedCl<cl_kernel>>;
 
-/// Returns OpenCL's status. `event` may be null.
+/// Returns OpenCL's status.
 cl_int enqueue(cl_command_queue queue, cl_kernel kernel, const LaunchConfig& launch,
                std::span<const KernelArgument> arguments, cl_event* event) {
   for (cl_uint i = 0; i < arguments.size(); ++i) set_argument(kernel, i, arguments[i]);
@@ -91,15 +91,18 @@ cl_int enqueue(cl_command_queue queue, cl_kernel kernel, const LaunchConfig& lau
 }
 
 /// Launches into the driver's queue, which keeps them in order with its buffers' copies.
-class OpenClQueue final : public LaunchQueue {
+class OpenClQueue final : public OpenClLaunchQueue {
  public:
   OpenClQueue(cl_command_queue queue, const OpenClKernels& kernels) : queue_(queue), kernels_(kernels) {}
 
-  void submit(const std::string& kernel, const LaunchConfig& launch,
-              std::span<const KernelArgument> arguments) override {
-    check_opencl(enqueue(queue_, kernels_.at(kernel).get(), launch, arguments, nullptr), "launch " + kernel);
+  OwnedCl<cl_event> submit_with_event(const std::string& kernel, const LaunchConfig& launch,
+                                      std::span<const KernelArgument> arguments) override {
+    cl_event event = nullptr;
+    check_opencl(enqueue(queue_, kernels_.at(kernel).get(), launch, arguments, &event), "launch " + kernel);
+    OwnedCl<cl_event> owner(event, clReleaseEvent);
     // A driver may hold commands back until it is told to start.
     check_opencl(clFlush(queue_), "launch " + kernel);
+    return owner;
   }
   void finish() override { check_opencl(clFinish(queue_), "finish a kernel"); }
 

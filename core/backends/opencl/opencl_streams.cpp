@@ -1,10 +1,113 @@
 #include "core/backends/opencl/opencl_streams.hpp"
 
-namespace warpglass {
+#include <deque>
 
-std::unique_ptr<DeviceStreams> open_opencl_streams(cl_device_id /*device*/, cl_command_queue /*queue*/,
-                                                   MemoryOf /*memory_of*/) {
-  return std::make_unique<DeviceStreams>();
+#include "core/backends/opencl/opencl_queue.hpp"
+
+namespace warpglass {
+namespace {
+
+/// Kernels run in the driver's queue, and each direction of copy has a queue of its own.
+class OpenClStreams final : public DeviceStreams {
+ public:
+  OpenClStreams(cl_device_id device, cl_command_queue queue, MemoryOf memory_of)
+      : kernels_(queue), memory_of_(memory_of), uploads_(new_queue(device)), downloads_(new_queue(device)) {}
+
+  /// OpenCL 1.2 cannot be asked the time, and some drivers do not time markers. So a small copy is timed.
+  void start_clock() override {
+    const cl_uint word = 0;
+    cl_int status = CL_SUCCESS;
+    const OwnedCl<cl_mem> scratch(clCreateBuffer(context(), CL_MEM_READ_WRITE, sizeof word, nullptr, &status),
+                                  clReleaseMemObject);
+    check_opencl(status, "start its timer");
+    const OwnedCl<cl_event> copied = upload(scratch.get(), std::as_bytes(std::span(&word, 1)));
+    check_opencl(clFinish(uploads_.get()), "start its timer");
+    origin_ = event_time(copied.get(), CL_PROFILING_COMMAND_END);
+  }
+
+  void submit(LaunchQueue& queue, const StreamedLaunch& work) override {
+    Events events;
+    for (const auto& [buffer, bytes] : work.uploads)
+      events.uploads.push_back(upload(memory_of_(*buffer), bytes));
+    if (!events.uploads.empty()) {
+      // One queue may wait for another's event only once that one has been flushed.
+      check_opencl(clFlush(uploads_.get()), "copy to the device");
+      cl_event uploaded = events.uploads.back().get();
+      check_opencl(clEnqueueBarrierWithWaitList(kernels_, 1, &uploaded, nullptr), "order its queues");
+    }
+    events.kernel =
+        dynamic_cast<OpenClLaunchQueue&>(queue).submit_with_event(work.kernel, work.launch, work.arguments);
+    cl_event computed = events.kernel.get();
+    cl_event downloaded = nullptr;
+    check_opencl(
+        clEnqueueReadBuffer(downloads_.get(), memory_of_(*work.output), CL_FALSE, 0, work.destination.size(),
+                            work.destination.data(), 1, &computed, &downloaded),
+        "copy from the device");
+    events.download.reset(downloaded);
+    check_opencl(clFlush(downloads_.get()), "copy from the device");
+    in_flight_.push_back(std::move(events));
+  }
+
+  StreamedTimes wait_for_oldest() override {
+    const Events events = std::move(in_flight_.at(0));
+    in_flight_.pop_front();
+    cl_event last = events.download.get();
+    check_opencl(clWaitForEvents(1, &last), "finish a kernel");
+    const TimeSpan compute = span_of(events.kernel, events.kernel);
+    return {events.uploads.empty() ? TimeSpan{compute.start_ms, compute.start_ms}
+                                   : span_of(events.uploads.front(), events.uploads.back()),
+            compute, span_of(events.download, events.download)};
+  }
+
+ private:
+  struct Events {
+    std::vector<OwnedCl<cl_event>> uploads;
+    OwnedCl<cl_event> kernel{nullptr, clReleaseEvent};
+    OwnedCl<cl_event> download{nullptr, clReleaseEvent};
+  };
+
+  cl_context context() const {
+    cl_context context = nullptr;
+    check_opencl(clGetCommandQueueInfo(kernels_, CL_QUEUE_CONTEXT, sizeof(cl_context),
+                                       static_cast<void*>(&context), nullptr),
+                 "find its context");
+    return context;
+  }
+  OwnedCl<cl_command_queue> new_queue(cl_device_id device) const {
+    cl_int status = CL_SUCCESS;
+    OwnedCl<cl_command_queue> queue(
+        clCreateCommandQueue(context(), device, CL_QUEUE_PROFILING_ENABLE, &status), clReleaseCommandQueue);
+    check_opencl(status, "create a queue");
+    return queue;
+  }
+  OwnedCl<cl_event> upload(cl_mem memory, std::span<const std::byte> bytes) const {
+    cl_event event = nullptr;
+    check_opencl(clEnqueueWriteBuffer(uploads_.get(), memory, CL_FALSE, 0, bytes.size(), bytes.data(), 0,
+                                      nullptr, &event),
+                 "copy to the device");
+    return {event, clReleaseEvent};
+  }
+  TimeSpan span_of(const OwnedCl<cl_event>& first, const OwnedCl<cl_event>& last) const {
+    const auto since_origin = [&](cl_ulong moment) {
+      return static_cast<double>(static_cast<std::int64_t>(moment - origin_)) / 1e6;
+    };
+    return {since_origin(event_time(first.get(), CL_PROFILING_COMMAND_START)),
+            since_origin(event_time(last.get(), CL_PROFILING_COMMAND_END))};
+  }
+
+  cl_command_queue kernels_;
+  MemoryOf memory_of_;
+  OwnedCl<cl_command_queue> uploads_;
+  OwnedCl<cl_command_queue> downloads_;
+  cl_ulong origin_ = 0;
+  std::deque<Events> in_flight_;
+};
+
+}  // namespace
+
+std::unique_ptr<DeviceStreams> open_opencl_streams(cl_device_id device, cl_command_queue queue,
+                                                   MemoryOf memory_of) {
+  return std::make_unique<OpenClStreams>(device, queue, memory_of);
 }
 
 }  // namespace warpglass

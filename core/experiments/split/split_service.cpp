@@ -1,0 +1,204 @@
+#include <algorithm>
+#include <array>
+#include <chrono>
+#include <csignal>
+#include <cstring>
+#include <thread>
+
+#include "core/backends/common/launch_queue.hpp"
+#include "core/experiments/split/rung_trial.hpp"
+
+namespace warpglass {
+namespace {
+
+/// A strip of A or a panel of B on the device.
+struct HeldBand {
+  std::uint32_t lines = 0;
+  std::uint64_t bytes = 0;
+  std::unique_ptr<DeviceBuffer> buffer;
+};
+
+/// What one tile in flight uses, and the tile after next uses again.
+struct TileSlot {
+  std::uint64_t input_capacity = 0;
+  std::uint64_t output_capacity = 0;
+  PinnedMemory input;
+  PinnedMemory output;
+  std::unique_ptr<DeviceBuffer> c;
+  std::uint64_t output_bytes = 0;
+};
+
+class SplitService final : public Service {
+ public:
+  SplitService(Driver& driver, BenchSource& source)
+      : driver_(driver), bench_(source.bench()), streams_(bench_->open_streams()) {
+    for (Rung& rung : ladder_for(driver.device(), bench_->is_cpu())) {
+      if (rung.kind == RungKind::Tiled && rung.precision == Precision::Fp32 && rung.obstacle.empty())
+        rungs_.push_back(std::move(rung));
+    }
+  }
+
+  Parcel answer(Parcel call) override {
+    const Json request = decoded<Json>(call.json);
+    if (request.contains(kFetchTile)) return fetch();
+    if (request.contains(kAskCapacity)) return {.json = encoded(capacity())};
+    if (request.contains(kReadSensors)) return {.json = encoded(streams_->read_sensors())};
+    if (request.contains(TryRung::kName)) {
+      const Rung& rung = rung_named(request.at(TryRung::kName).get<TryRung>().rung);
+      return {.json = encoded(try_rung(rung, driver_, *bench_))};
+    }
+    if (request.contains(StartTile::kName)) {
+      start(request.at(StartTile::kName).get<StartTile>(), call.bytes);
+    } else if (request.contains(PrepareTiles::kName)) {
+      prepare(request.at(PrepareTiles::kName).get<PrepareTiles>());
+    } else if (request.contains(kStartClock)) {
+      streams_->start_clock();
+    } else if (request.contains(kDie)) {
+      std::raise(SIGKILL);
+    } else if (request.contains(kHang)) {
+      // In host code, since an endless kernel would freeze a display that shares the GPU.
+      for (;;) std::this_thread::sleep_for(std::chrono::hours(1));
+    } else {
+      throw Error("The worker does not know this step of a split product.");
+    }
+    return {};
+  }
+
+ private:
+  SplitCapacity capacity() const {
+    SplitCapacity capacity{bench_->is_cpu(), driver_.device().sm_count, bench_->free_bytes()};
+    for (const Rung& rung : rungs_) capacity.rungs.push_back(rung.name);
+    return capacity;
+  }
+
+  const Rung& rung_named(const std::string& name) const {
+    const auto found = std::ranges::find(rungs_, name, &Rung::name);
+    if (found == rungs_.end()) throw Error("{} has no rung {}.", driver_.device().name, name);
+    return *found;
+  }
+
+  /// Filled, since a CPU's buffer gets its pages only when they are first written.
+  std::unique_ptr<DeviceBuffer> touched_buffer(std::uint64_t bytes) {
+    auto buffer = driver_.allocate(bytes, "tile");
+    buffer->set_all_bits();
+    return buffer;
+  }
+  PinnedMemory touched_pinned(std::uint64_t bytes) {
+    PinnedMemory memory = bench_->allocate_pinned(bytes);
+    std::memset(memory.get(), 0xFF, bytes);
+    return memory;
+  }
+
+  void hold(std::vector<HeldBand>& bands, std::span<const std::uint32_t> lines) {
+    const auto bytes_of = [&](std::size_t i) { return sizeof(float) * lines[i] * depth_; };
+    bands.resize(lines.size());
+    // All that go are freed first, so that no more is ever held than was found to fit.
+    for (std::size_t i = 0; i < lines.size(); ++i) {
+      if (bands[i].bytes != bytes_of(i)) bands[i].buffer.reset();
+    }
+    for (std::size_t i = 0; i < lines.size(); ++i) {
+      if (!bands[i].buffer) bands[i].buffer = driver_.allocate(bytes_of(i), "band");
+      bands[i].lines = lines[i];
+      bands[i].bytes = bytes_of(i);
+      // As NaN, so that what an earlier run left cannot stand in for a copy that went missing.
+      bands[i].buffer->set_all_bits();
+    }
+  }
+
+  void prepare(const PrepareTiles& plan) {
+    if (plan.strip_rows.empty() || plan.panel_columns.empty() || started_ != fetched_)
+      throw Error("A split product was prepared out of turn.");
+    depth_ = plan.depth;
+    hold(strips_, plan.strip_rows);
+    hold(panels_, plan.panel_columns);
+    const std::uint64_t rows = std::ranges::max(plan.strip_rows);
+    const std::uint64_t columns = std::ranges::max(plan.panel_columns);
+    const std::uint64_t input = sizeof(float) * (rows + columns) * depth_;
+    const std::uint64_t output = sizeof(float) * rows * columns;
+    for (TileSlot& slot : slots_) {
+      if (slot.input_capacity >= input && slot.output_capacity >= output) continue;
+      slot = {};
+      slot = {input, output, touched_pinned(input), touched_pinned(output), touched_buffer(output)};
+    }
+    if (plan.rung != rung_) load(rung_named(plan.rung));
+  }
+
+  void load(const Rung& rung) {
+    queue_.reset();
+    layout_ = layout_of(rung.source.main);
+    program_ = driver_.compile(rung.source, std::array{std::string(kGemmKernel)});
+    // The first launch finishes compiling, and asks for the shared memory.
+    const GemmShape least;
+    const StreamedLaunch first = product_of(strips_.front(), panels_.front(), slots_.front(), least);
+    program_->launch(first.kernel, first.launch, first.arguments, {});
+    queue_ = open_queue(*program_);
+    rung_ = rung.name;
+  }
+
+  /// The arguments point into `shape`.
+  StreamedLaunch product_of(const HeldBand& strip, const HeldBand& panel, const TileSlot& slot,
+                            const GemmShape& shape) const {
+    const Dim3 grid{static_cast<std::uint32_t>(divide_rounding_up(shape.n, layout_.tile.x)),
+                    static_cast<std::uint32_t>(divide_rounding_up(shape.m, layout_.tile.y))};
+    StreamedLaunch work{.kernel = kGemmKernel,
+                        .launch = {grid, layout_.block, layout_.shared_bytes},
+                        .arguments = {strip.buffer.get(), panel.buffer.get(), slot.c.get()},
+                        .output = slot.c.get(),
+                        .destination = {slot.output.get(), sizeof(float) * shape.m * shape.n}};
+    for (const std::uint32_t* side : {&shape.m, &shape.n, &shape.k})
+      work.arguments.emplace_back(std::as_bytes(std::span<const std::uint32_t>(side, 1)));
+    return work;
+  }
+
+  void start(const StartTile& tile, std::span<const std::byte> bytes) {
+    const HeldBand& strip = strips_.at(tile.strip);
+    const HeldBand& panel = panels_.at(tile.panel);
+    if (!queue_ || started_ - fetched_ == kTilesInFlight ||
+        bytes.size() != (tile.with_strip ? strip.bytes : 0) + (tile.with_panel ? panel.bytes : 0))
+      throw Error("A tile arrived out of turn, or with the wrong size.");
+    TileSlot& slot = slots_.at(started_ % kTilesInFlight);
+    std::ranges::copy(bytes, slot.input.get());
+    const std::span<const std::byte> staged(slot.input.get(), bytes.size());
+    const GemmShape shape{strip.lines, panel.lines, depth_};
+    StreamedLaunch work = product_of(strip, panel, slot, shape);
+    if (tile.with_strip) work.uploads.push_back({strip.buffer.get(), staged.first(strip.bytes)});
+    if (tile.with_panel) work.uploads.push_back({panel.buffer.get(), staged.last(panel.bytes)});
+    slot.output_bytes = work.destination.size();
+    streams_->submit(*queue_, work);
+    ++started_;
+  }
+
+  Parcel fetch() {
+    if (started_ == fetched_) throw Error("No tile is being computed.");
+    const StreamedTimes times = streams_->wait_for_oldest();
+    const TileSlot& slot = slots_.at(fetched_++ % kTilesInFlight);
+    return {encoded(times), Bytes(slot.output.get(), slot.output.get() + slot.output_bytes)};
+  }
+
+  Driver& driver_;
+  std::unique_ptr<DeviceBench> bench_;
+  std::unique_ptr<DeviceStreams> streams_;
+  std::vector<Rung> rungs_;
+
+  std::string rung_;
+  RungLayout layout_;
+  std::unique_ptr<DeviceProgram> program_;
+  std::unique_ptr<LaunchQueue> queue_;
+
+  std::uint32_t depth_ = 0;
+  std::vector<HeldBand> strips_;
+  std::vector<HeldBand> panels_;
+  std::array<TileSlot, kTilesInFlight> slots_;
+  std::size_t started_ = 0;
+  std::size_t fetched_ = 0;
+};
+
+}  // namespace
+
+std::unique_ptr<Service> open_split_service(Driver& driver) {
+  auto* source = dynamic_cast<BenchSource*>(&driver);
+  if (source == nullptr) throw Error("The simulator has no times, so it cannot take part in a split.");
+  return std::make_unique<SplitService>(driver, *source);
+}
+
+}  // namespace warpglass
