@@ -13,7 +13,8 @@ warpglass_embed(app_widgets embedded_fonts ${WARPGLASS_FONT_DIR}
 
 warpglass_library(app_editor editor app_widgets core_system)
 warpglass_library(app_views views app_session app_widgets app_editor app_documents)
-warpglass_library(app_shell shell app_views glad::glad PNG::PNG ${WARPGLASS_EGL_LIBRARY})
+warpglass_library(app_export export app_widgets PNG::PNG ZLIB::ZLIB)
+warpglass_library(app_shell shell app_views app_export glad::glad ${WARPGLASS_EGL_LIBRARY})
 warpglass_library(app_cli cli app_shell CLI11::CLI11)
 
 add_executable(warpglass cli/main.cpp)

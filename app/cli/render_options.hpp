@@ -10,6 +10,10 @@ struct RenderOptions {
   std::string view = "threads";
   std::string output;
   std::string size = "1600x900";
+  std::string area = "window";
+  std::string theme = "light";
+  std::string scale = "fit";
+  std::string language = "en";  ///< Not the locale's, since scripts read the picture's texts.
   std::optional<std::string> colour;
   std::optional<std::string> label;
   std::optional<std::string> gpu;
@@ -21,6 +25,7 @@ struct RenderOptions {
   std::optional<std::string> finding;
   std::optional<std::string> against;
   std::vector<std::string> settings;
+  std::vector<std::string> given;  ///< The names of the options that were typed, such as "--grid".
 };
 
 }  // namespace warpglass

@@ -4,11 +4,11 @@
 #include <EGL/eglext.h>
 #include <glad/glad.h>
 #include <imgui.h>
-#include <png.h>
 
 #include <array>
 #include <vector>
 
+#include "app/shell/framebuffer.hpp"
 #include "core/model/error.hpp"
 #include "core/system/files.hpp"
 
@@ -87,24 +87,7 @@ void Offscreen::finish() {
 }
 
 void Offscreen::save_png(const std::filesystem::path& path) const {
-  png_image image{.version = PNG_IMAGE_VERSION,
-                  .width = static_cast<png_uint_32>(size_.width),
-                  .height = static_cast<png_uint_32>(size_.height),
-                  .format = PNG_FORMAT_RGB};
-  const int row_bytes = 3 * size_.width;
-  std::vector<unsigned char> pixels(static_cast<std::size_t>(row_bytes) * image.height);
-  glPixelStorei(GL_PACK_ALIGNMENT, 1);
-  glReadPixels(0, 0, size_.width, size_.height, GL_RGB, GL_UNSIGNED_BYTE, pixels.data());
-
-  png_alloc_size_t length = PNG_IMAGE_PNG_SIZE_MAX(image);
-  std::vector<char> encoded(length);
-  // OpenGL's rows run upwards, which a negative stride says.
-  if (png_image_write_to_memory(&image, encoded.data(), &length, 0, pixels.data(), -row_bytes, nullptr) ==
-      0) {
-    throw Error("Cannot encode {}: {}.", path.string(), static_cast<const char*>(image.message));
-  }
-  write_file_atomically(
-      path, [&](std::ostream& out) { out.write(encoded.data(), static_cast<std::streamsize>(length)); });
+  write_file_atomically(path, [&](std::ostream& out) { out << encode_png(read_pixels(size_)); });
 }
 
 }  // namespace warpglass

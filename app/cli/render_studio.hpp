@@ -1,0 +1,41 @@
+#pragma once
+
+#include "app/cli/output.hpp"
+#include "app/cli/render_options.hpp"
+#include "app/shell/gui_context.hpp"
+#include "app/shell/offscreen.hpp"
+#include "app/shell/picture_file.hpp"
+#include "app/shell/workbench.hpp"
+#include "core/system/temporary_folder.hpp"
+
+namespace warpglass {
+
+/// A workbench with no display, for one picture.
+class RenderStudio {
+ public:
+  /// Returns once the form has run. Throws, before it starts anything, if an option of the picture is wrong.
+  RenderStudio(const RenderOptions& options, const CommonOptions& common, LaunchForm form);
+
+  Session& session() { return session_; }
+  Workbench& workbench() { return workbench_; }
+
+  /// Draws until nothing more is to come, writes the file, and returns the start of the report.
+  Json save();
+
+ private:
+  void build_frame(PictureArea area);
+  bool is_unfinished(const Ui& ui);
+
+  std::string view_name_;
+  PictureRequest request_;
+  Preferences preferences_;
+  Session session_;
+  Offscreen canvas_{kSmallestWindow};  ///< Only for its context: the picture has a framebuffer of its own.
+  GuiContext gui_;
+  /// A picture must not offer, or take, a window's unsaved text.
+  TemporaryFolder no_state_;
+  Workbench workbench_{session_, no_state_.path(), preferences_};
+  std::optional<Ui> lab_ui_;
+};
+
+}  // namespace warpglass

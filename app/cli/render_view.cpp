@@ -1,0 +1,88 @@
+#include "app/cli/render_view.hpp"
+
+#include <fmt/ranges.h>
+
+#include <ranges>
+
+namespace warpglass {
+namespace {
+
+constexpr std::array<std::string_view, 9> kFlagsOfEveryView{
+    "--view", "--output", "--size", "--area", "--theme", "--scale", "--language", "--device", "--json"};
+/// What the occupancy view takes when it is of no kernel.
+constexpr std::array<std::string_view, 5> kOccupancyFlags{"--gpu", "--registers", "--grid", "--block",
+                                                          "--shared-bytes"};
+
+std::vector<RenderView> all_views() {
+  std::vector<RenderView> views;
+  const auto add_tabs = [&]<typename Tab>(Lab lab, const std::vector<Option>& tabs,
+                                          Tab RenderView::* member) {
+    for (std::size_t i = 0; i < tabs.size(); ++i)
+      views.emplace_back(RenderView{tabs[i].key, lab}).*member = static_cast<Tab>(i);
+  };
+  add_tabs(Lab::Threads, picture_options(), &RenderView::picture);
+  views.insert(views.end(), {{"editor", Lab::Editor},
+                             {"ptx", Lab::Editor},
+                             {"occupancy", Lab::Occupancy},
+                             {"devices", Lab::Devices}});
+  add_tabs(Lab::Accesses, access_tab_options(), &RenderView::tab);
+  add_tabs(Lab::Tree, tree_tab_options(), &RenderView::tree_tab);
+  views.insert(views.end(), {{"gemm", Lab::Gemm}, {"memory", Lab::Memory}, {"multi-gpu", Lab::MultiGpu}});
+  return views;
+}
+
+ThreadQuantity parse_quantity(const std::string& key, std::string_view flag) {
+  const std::vector<Option> options = thread_quantity_options();
+  const auto found = std::ranges::find(options, key, &Option::key);
+  if (found == options.end()) {
+    throw Error("{} must be one of {}, not \"{}\".", flag,
+                fmt::to_string(fmt::join(options | std::views::transform(&Option::key), ", ")), key);
+  }
+  return static_cast<ThreadQuantity>(found - options.begin());
+}
+
+void refuse_ignored_flag(const RenderOptions& options, const RenderView& view, std::string_view flag) {
+  if (std::ranges::count(kFlagsOfEveryView, flag) > 0) return;
+  if (is_experiment(view)) {
+    if (flag == "--set") return;
+    throw Error("{} is not for the {} view, which takes its settings as --set KEY=VALUE.", flag, view.name);
+  }
+  if (flag == "--set")
+    throw Error("--set is for the gemm, memory and multi-gpu views, not for {}.", view.name);
+  if (view.lab == Lab::Devices && flag != "--gpu")
+    throw Error("{} is not for the devices view, which shows no launch.", flag);
+  if (view.lab == Lab::Occupancy && !options.source_given && std::ranges::count(kOccupancyFlags, flag) == 0)
+    throw Error("{} is not for the occupancy view of no file or example.", flag);
+}
+
+void check_view_options(const RenderOptions& options, const RenderView& view) {
+  if (view.lab != Lab::Accesses && (options.step || options.finding))
+    throw Error("--step and --finding are for the views of accesses, not for {}.", options.view);
+  if (options.select_launch && view.lab != Lab::Tree && view.lab != Lab::Threads && view.lab != Lab::Accesses)
+    throw Error("--select-launch is for the views of launches, threads and accesses, not for {}.",
+                options.view);
+  if (options.against && options.view != "compare") throw Error("--against is for the compare view.");
+  if (options.finding && (options.step || options.select_block || options.select_thread))
+    throw Error("--finding chooses the block, thread and step itself.");
+}
+
+}  // namespace
+
+std::string view_names() {
+  const std::vector<RenderView> views = all_views();
+  return fmt::to_string(fmt::join(views | std::views::transform(&RenderView::name), ", "));
+}
+
+RenderView parse_view(const RenderOptions& options) {
+  const std::vector<RenderView> views = all_views();
+  const auto found = std::ranges::find(views, options.view, &RenderView::name);
+  if (found == views.end()) throw Error("--view must be one of {}, not \"{}\".", view_names(), options.view);
+  RenderView view = *found;
+  check_view_options(options, view);
+  for (const std::string& flag : options.given) refuse_ignored_flag(options, view, flag);
+  if (options.colour) view.style.colour = parse_quantity(*options.colour, "--colour");
+  if (options.label) view.style.label = parse_quantity(*options.label, "--label");
+  return view;
+}
+
+}  // namespace warpglass

@@ -1,0 +1,27 @@
+#pragma once
+
+#include "app/export/png_file.hpp"
+#include "app/shell/pixel_size.hpp"
+
+namespace warpglass {
+
+/// While it lives, OpenGL draws into memory of any size in place of the window.
+class Framebuffer {
+ public:
+  /// Throws if the driver cannot make one so large.
+  explicit Framebuffer(PixelSize size);
+  ~Framebuffer();
+  Framebuffer(const Framebuffer&) = delete;
+  Framebuffer& operator=(const Framebuffer&) = delete;
+
+ private:
+  void release() const;
+
+  unsigned frame_ = 0;
+  unsigned colours_ = 0;
+};
+
+/// Of whatever OpenGL is drawing into.
+Raster read_pixels(PixelSize size);
+
+}  // namespace warpglass

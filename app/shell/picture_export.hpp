@@ -1,0 +1,55 @@
+#pragma once
+
+#include "app/editor/file_dialog.hpp"
+#include "app/shell/picture_description.hpp"
+#include "app/shell/picture_file.hpp"
+
+namespace warpglass {
+
+/// The window's Export button, its dialogs, and the saving. In each frame:
+///
+///     export_.draw_button(ui_, row);  // in the top bar; or call open() on a key
+///     export_.draw_dialogs(ui_);      // last, inside the main ImGui window
+///
+/// and between frames, after the buffers are swapped:
+///
+///     export_.save_if_asked({
+///         .ui = &ui_,
+///         .build_frame = [&](PictureArea area) {
+///           if (area == PictureArea::Window) return build_frame();
+///           labs_.update();
+///           build_lab_frame(ui_, [&](Rect box) { labs_.draw(ui_, box); });
+///         },
+///         .describe = [&] { return describe_picture(ui_, session_, labs_); }});
+///
+/// While `is_saving()`, a frame should scale with its display whatever the user's scale, and leave out the
+/// pointer's highlight. The controls are "export", and "export." and then png, svg, lab, window, size,
+/// sizes, save or cancel; then `FileDialog`'s.
+class PictureExport {
+ public:
+  /// Cut off the right of `row`.
+  void draw_button(Ui& ui, Rect& row);
+  void open();
+  void draw_dialogs(Ui& ui);
+
+  /// True if it built frames of its own, so that the window needs new ones. A failure is shown in the dialog.
+  bool save_if_asked(PictureSubject subject);
+  bool is_saving() const { return saving_; }
+
+ private:
+  void draw_options(Ui& ui);
+  void draw_choices(Ui& ui, Rect area);
+  void ask_for_file();
+  void draw_saved(Ui& ui);
+
+  PictureRequest request_{.size = {1920, 1080}, .area = PictureArea::Lab};
+  std::string size_text_ = "1920x1080";
+  std::string problem_;
+  FileDialog files_;
+  bool shows_options_ = false;
+  bool asked_ = false;
+  bool saving_ = false;
+  bool shows_saved_ = false;
+};
+
+}  // namespace warpglass
