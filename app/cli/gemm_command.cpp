@@ -1,7 +1,11 @@
 #include <fmt/ranges.h>
 
 #include "app/cli/commands.hpp"
-#include "core/experiments/gemm/gemm.hpp"
+#include "app/cli/gemm_report_text.hpp"
+#include "app/documents/state_file.hpp"
+#include "app/views/gemm/tuning_file.hpp"
+#include "core/experiments/gemm/studies/result_files.hpp"
+#include "core/experiments/gemm/studies/study.hpp"
 #include "core/model/text.hpp"
 #include "core/source/source_loader.hpp"
 #include "core/worker/discovery.hpp"
@@ -12,16 +16,19 @@ namespace {
 
 struct GemmOptions {
   std::string device;
-  std::string size;
+  std::optional<std::string> size;
   std::optional<std::string> kernels;
   std::optional<std::string> kernel_file;
+  std::string studies = "ladder";
+  std::uint32_t rounds = GemmSettings().most_rounds;
+  std::optional<std::string> csv_file;
+  std::optional<std::string> file_to_save;
+  std::optional<std::string> file_to_open;
 };
 
 GemmSettings gemm_settings(const GemmOptions& options) {
-  const auto sides = split(options.size, ',');
-  if (sides.size() != 3) throw Error("--size takes M,N,K, such as 1024,1024,1024, not \"{}\".", options.size);
-  GemmSettings settings{
-      .shape = {parse_count(sides[0], "M"), parse_count(sides[1], "N"), parse_count(sides[2], "K")}};
+  if (!options.size) throw Error("--size is required.");
+  GemmSettings settings{.shape = parse_gemm_shape(*options.size, "--size"), .most_rounds = options.rounds};
   if (options.kernels) {
     for (const std::string_view name : split(*options.kernels, ','))
       settings.kernels.emplace_back(trimmed(name));
@@ -30,84 +37,101 @@ GemmSettings gemm_settings(const GemmOptions& options) {
   return settings;
 }
 
-void print_rung(const GemmReport& report, const RungResult& result) {
-  fmt::print("{:<19}{:<6}", result.kernel, precision_name(result.precision));
-  if (const auto time = timing_of(result)) {
-    const auto share = share_of_reference(report, result);
-    fmt::print("{:<9}{:>15}{:>9}{:>11.1f}{:>12}\n", "verified", time_and_spread(*time), time->samples,
-               gflops(report.shape, time->median_ms), share ? fmt::format("{:.3f}", *share) : "");
-  } else if (result.state == RungState::Verified) {
-    fmt::print("verified\n");
-  } else {
-    fmt::print("{:<9}{}\n", result.state == RungState::Failed ? "FAILED" : "skipped", result.reason);
+std::set<Study> named_studies(std::string_view names) {
+  if (names == "all") return {kStudies.begin(), kStudies.end()};
+  std::set<Study> studies;
+  for (const std::string_view name : split(names, ',')) {
+    const auto* study = std::ranges::find(kStudies, trimmed(name), study_name);
+    if (study == kStudies.end())
+      throw Error("--study takes all, or any of {}, not \"{}\".", fmt::join(kStudyNames, ", "), name);
+    studies.insert(*study);
   }
-  if (result.error_map.empty()) return;
-  fmt::print("    {}\n    A map of C: {} right, {} wrong, {} NaN, infinite or never written\n",
-             fmt::join(result.error_map, "\n    "), kRightCell, kWrongCell, kNanCell);
+  if (studies.contains(Study::Roofline)) studies.insert(Study::Ladder);
+  return studies;
 }
 
-void print_ladder(const GemmReport& report) {
-  const bool timed = std::ranges::any_of(report.results,
-                                         [](const RungResult& result) { return !result.samples_ms.empty(); });
-  fmt::print("C = A B with M = {}, N = {}, K = {} on {}, {}.\n\n{:<19}{:<6}{}", report.shape.m,
-             report.shape.n, report.shape.k, report.device_name, provenance_name(report.provenance), "Kernel",
-             "Type", "Check");
-  if (timed) fmt::print("{:>19}{:>9}{:>11}{:>12}", "Time", "Samples", "GFLOP/s", "Of library");
-  fmt::print("\n");
-  std::set<std::string> throttling;
-  for (const RungResult& result : report.results) {
-    print_rung(report, result);
-    if (result.throttling && !result.throttling->empty())
-      throttling.insert(
-          fmt::format("{} ({})", precision_name(result.precision), fmt::join(*result.throttling, ", ")));
+/// Trouble with the tuning file costs no measurement.
+void warn_if_it_fails(const std::function<void()>& work) {
+  try {
+    work();
+  } catch (const Error& problem) {
+    fmt::print(stderr, "warpglass: {}\n", problem.what());
   }
-  fmt::print("\n");
-  if (std::ranges::any_of(report.results,
-                          [](const RungResult& result) { return result.state != RungState::Skipped; }))
-    fmt::print("{}\n", report.checked);
-  if (timed)
-    fmt::print(
-        "Times are medians by the device's events after a cache flush, ± half the interquartile range.\n");
-  if (std::ranges::any_of(report.results, [](const RungResult& result) {
-        return result.on_host && !result.samples_ms.empty();
-      }))
-    fmt::print("openblas ran on the host's CPU, and is timed by its clock with no flush and no copies.\n");
-  if (!throttling.empty())
-    fmt::print("The GPU was throttled while timing {}.\n", fmt::join(throttling, " and "));
-  for (const std::string& note : report.notes) fmt::print("{}\n", note);
 }
 
-void add_gemm_options(CLI::App& command, GemmOptions& options) {
-  command
-      .add_option("--device", options.device, "As the devices command lists them; sim verifies without times")
-      ->type_name("ID");
-  command.add_option("--size", options.size, "A is M by K, and B is K by N")->type_name("M,N,K")->required();
-  command.add_option("--kernels", options.kernels, "The rungs and libraries to run (default: all)")
-      ->type_name("A,B");
-  command.add_option("--kernel-file", options.kernel_file, "Your own FP32 kernel, as one more rung")
-      ->type_name("FILE");
-}
-
-ExitStatus gemm_command(const GemmOptions& options, const CommonOptions& common) {
-  const GemmSettings settings = gemm_settings(options);
+GemmResults run_studies(const GemmOptions& options, const CommonOptions& common) {
+  GemmSettings settings = gemm_settings(options);
+  const std::set<Study> studies = named_studies(options.studies);
   const DeviceCatalog catalog = discover_devices(common.workers);
   const DeviceSpec& device =
       choose_device(catalog, options.device, settings.own && language_of(*settings.own) == Api::Cuda);
-  GemmReport report;
-  run_experiment<GemmLadder>(common.workers, device.id, settings,
-                             [&](GemmReport update) { report = std::move(update); });
-  if (common.json) {
-    Json whole = json_report();
-    whole.update(Json(report));
-    print_json(whole);
-  } else {
-    print_ladder(report);
+  TuningFile tuning(default_state_folder());
+  warn_if_it_fails([&] { tuning.load(); });
+  settings.tuned = tuning.best_for(device);
+  GemmResults results;
+  for (const Study study : studies) {
+    run_experiment<GemmStudy>(common.workers, device.id, {study, settings},
+                              [&](GemmResults update) { replace_study(results, study, std::move(update)); });
+    if (study == Study::Tuning) warn_if_it_fails([&] { tuning.remember(results); });
   }
-  const auto any_is = [&](RungState state) {
-    return std::ranges::count(report.results, state, &RungResult::state) > 0;
+  return results;
+}
+
+GemmResults opened_results(const std::string& file) {
+  std::optional<GemmResults> results = read_gemm_recording(file);
+  if (!results) throw Error("{} is not a GEMM recording.", file);
+  return std::move(*results);
+}
+
+ExitStatus status_of(const GemmResults& results) {
+  bool any_ran = results.transfers || results.stopwatch;
+  for (const Study study : kStudies) {
+    if (first_failure(results, study) != nullptr) return ExitStatus::Failed;
+    for (const GemmReport& report : reports_of(results, study))
+      any_ran = any_ran || std::ranges::count(report.results, RungState::Verified, &RungResult::state) > 0;
+  }
+  return any_ran ? ExitStatus::Fine : ExitStatus::CannotRun;
+}
+
+void add_gemm_options(CLI::App& command, GemmOptions& options) {
+  auto* open = command.add_option("--open", options.file_to_open, "Show a saved recording, and run nothing")
+                   ->type_name("FILE");
+  const auto add_for_run = [&](const char* name, auto& value, const char* help, const char* type) {
+    return command.add_option(name, value, help)->type_name(type)->excludes(open);
   };
-  if (any_is(RungState::Failed)) return ExitStatus::Failed;
-  return any_is(RungState::Verified) ? ExitStatus::Fine : ExitStatus::CannotRun;
+  add_for_run("--device", options.device, "As the devices command lists them; sim verifies without times",
+              "ID");
+  add_for_run("--size", options.size, "A is M by K, and B is K by N (required)", "M,N,K");
+  add_for_run("--kernels", options.kernels, "The rungs and libraries to run (default: all)", "A,B");
+  add_for_run("--kernel-file", options.kernel_file, "Your own FP32 kernel, as one more rung", "FILE");
+  add_for_run("--study", options.studies,
+              "ladder (the default), sweep, roofline, tuning, transfers, stopwatch, or all", "A,B");
+  add_for_run("--rounds", options.rounds, "The most samples of each kernel (default 101)", "N")
+      ->check(CLI::Range(SamplingPlan().least_rounds, kMostGemmRounds));
+  command.add_option("--csv", options.csv_file, "Write a row for each measurement")->type_name("FILE");
+  command.add_option("--save", options.file_to_save, "Write a recording for the GEMM lab")->type_name("FILE");
+}
+
+ExitStatus gemm_command(const GemmOptions& options, const CommonOptions& common) {
+  const GemmResults results =
+      options.file_to_open ? opened_results(*options.file_to_open) : run_studies(options, common);
+  // The results are printed even if a file cannot be written, since they may have taken minutes.
+  ExitStatus status = status_of(results);
+  const auto write = [&](const std::string& file, const std::string& text) {
+    const ExitStatus if_written = std::exchange(status, ExitStatus::CannotRun);
+    warn_if_it_fails([&] {
+      write_results_file(file, text);
+      status = if_written;
+    });
+  };
+  if (options.csv_file) write(*options.csv_file, results_csv(results));
+  if (options.file_to_save) write(*options.file_to_save, gemm_recording_text(results));
+  if (common.json) {
+    print_json(results_json(results));
+  } else {
+    print_gemm_results(results);
+  }
+  return status;
 }
 
 }  // namespace

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "core/analysis/occupancy.hpp"
 #include "core/model/launch_check.hpp"
 #include "core/system/stopwatch.hpp"
 
@@ -52,6 +53,29 @@ double Contender::try_run(const GemmOperands& operands) {
   if (error == outcome.findings.end()) return bench_ != nullptr ? outcome.kernel_ms : simulating.elapsed_ms();
   if (error->kind == FindingKind::InvalidLaunch) throw RungRefused("{}", error->message);
   throw RungFaulted("{}", error->message);
+}
+
+LaunchQueue& Contender::queue() {
+  if (!queue_) queue_ = open_queue(*program_);
+  return *queue_;
+}
+
+void Contender::submit(const GemmOperands& operands) {
+  queue().submit(kGemmKernel, launch_for(operands.shape), arguments_for(operands));
+}
+
+std::optional<double> Contender::occupancy() const {
+  const auto resources = program_ ? program_->resources(kGemmKernel) : std::nullopt;
+  if (!resources || !device_->sm_limits) return {};
+  try {
+    return occupied_fraction(
+        compute_occupancy(*device_, {.threads = static_cast<std::uint32_t>(volume(layout_.block)),
+                                     .registers_per_thread = resources->registers,
+                                     .shared_bytes = resources->static_shared_bytes + layout_.shared_bytes}));
+  } catch (const Error&) {
+    // A GPU that is newer than the calculator can still be timed.
+    return {};
+  }
 }
 
 double Contender::time(const GemmOperands& operands) {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/backends/common/launch_queue.hpp"
 #include "core/experiments/gemm/rungs.hpp"
 
 namespace warpglass {
@@ -28,7 +29,15 @@ class Contender {
   /// The milliseconds of one more run, fit to report.
   double time(const GemmOperands& operands);
 
+  /// For a kernel, and not a library: launches as an ordinary program does, and may return before it has run.
+  void submit(const GemmOperands& operands);
+  void finish() { queue().finish(); }
+
+  /// The share of an SM's warps that it can keep resident, where the device and its compiler tell enough.
+  std::optional<double> occupancy() const;
+
  private:
+  LaunchQueue& queue();
   LaunchConfig launch_for(GemmShape shape) const;
   std::vector<KernelArgument> arguments_for(const GemmOperands& operands) const;
 
@@ -38,6 +47,7 @@ class Contender {
   Blas* blas_;
   RungLayout layout_;
   std::unique_ptr<DeviceProgram> program_;
+  std::unique_ptr<LaunchQueue> queue_;
 };
 
 }  // namespace warpglass

@@ -2,6 +2,7 @@
 
 #include "core/experiments/experiments.hpp"
 #include "core/experiments/gemm/report.hpp"
+#include "core/experiments/gemm/tile_shape.hpp"
 #include "core/model/json.hpp"
 
 namespace warpglass {
@@ -14,7 +15,11 @@ struct GemmSettings {
   /// device.
   std::optional<double> longest_launch_ms;
   std::uint32_t most_rounds = SamplingPlan().most_rounds;
+  std::optional<TileShape> tuned;  ///< What auto-tuning found for the device, which joins as a rung.
 };
+
+/// Reads "M,N,K". Errors call it `what`.
+GemmShape parse_gemm_shape(std::string_view text, std::string_view what);
 
 /// Matrix products from the naive kernel to the vendor's library, each verified and then timed.
 struct GemmLadder {

@@ -1,5 +1,7 @@
 #include "core/experiments/gemm/host_blas.hpp"
 
+#include <algorithm>
+
 #include "core/system/shared_library.hpp"
 #include "core/system/stopwatch.hpp"
 
@@ -19,15 +21,18 @@ class OpenBlas final : public Blas {
     const auto a = read_items<float>(*operands.a, std::uint64_t{shape.m} * shape.k);
     const auto b = read_items<float>(*operands.b, std::uint64_t{shape.k} * shape.n);
     auto c = read_items<float>(*operands.c, std::uint64_t{shape.m} * shape.n);
-    const auto m = static_cast<int>(shape.m);
-    const auto n = static_cast<int>(shape.n);
-    const auto k = static_cast<int>(shape.k);
     const Stopwatch multiplying;
-    sgemm_(kCblasRowMajor, kCblasNoTrans, kCblasNoTrans, m, n, k, 1, a.data(), k, b.data(), n, 0, c.data(),
-           n);
+    product(a.data(), b.data(), c.data(), shape);
     const double ms = multiplying.elapsed_ms();
     operands.c->write(std::as_bytes(std::span(c)));
     return ms;
+  }
+
+  void product(const float* a, const float* b, float* c, GemmShape shape) const {
+    const auto m = static_cast<int>(shape.m);
+    const auto n = static_cast<int>(shape.n);
+    const auto k = static_cast<int>(shape.k);
+    sgemm_(kCblasRowMajor, kCblasNoTrans, kCblasNoTrans, m, n, k, 1, a, k, b, n, 0, c, n);
   }
 
  private:
@@ -43,7 +48,27 @@ class OpenBlas final : public Blas {
   CblasSgemm* sgemm_ = library_.function<CblasSgemm>("cblas_sgemm");
 };
 
+void plain_product(const float* a, const float* b, float* c, GemmShape shape) {
+  for (std::size_t row = 0; row < shape.m; ++row) {
+    float* sums = c + row * shape.n;
+    std::fill_n(sums, shape.n, 0.0F);
+    for (std::size_t i = 0; i < shape.k; ++i) {
+      const float factor = a[row * shape.k + i];
+      for (std::size_t column = 0; column < shape.n; ++column)
+        sums[column] += factor * b[i * shape.n + column];
+    }
+  }
+}
+
 }  // namespace
+
+HostProduct best_host_product() {
+  try {
+    return {true, std::bind_front(&OpenBlas::product, std::make_shared<OpenBlas>())};
+  } catch (const Error&) {
+    return {false, plain_product};
+  }
+}
 
 std::unique_ptr<Blas> open_host_blas() {
   return std::make_unique<OpenBlas>();

@@ -8,4 +8,13 @@ namespace warpglass {
 /// product, by the host's clock. Throws, saying how to get the library, if there is none.
 std::unique_ptr<Blas> open_host_blas();
 
+/// An FP32 product of matrices in the host's own memory.
+struct HostProduct {
+  bool is_openblas = false;
+  std::function<void(const float* a, const float* b, float* c, GemmShape shape)> multiply;
+};
+
+/// OpenBLAS, or where there is none a plain loop on one core.
+HostProduct best_host_product();
+
 }  // namespace warpglass

@@ -13,10 +13,15 @@ constexpr std::uint64_t kMostMatrixElements = std::uint64_t{1} << 28U;
 
 }  // namespace
 
-void require_room(GemmShape shape, Precision precision, const DeviceSpec& device, const DeviceBench* bench) {
+void require_sides(GemmShape shape) {
   const auto [m, n, k] = shape;
   if (std::min({m, n, k}) == 0 || std::max({m, n, k}) > kMostGemmDepth)
     throw Error("M, N and K are each from 1 to {}.", grouped(kMostGemmDepth));
+}
+
+void require_room(GemmShape shape, Precision precision, const DeviceSpec& device, const DeviceBench* bench) {
+  const auto [m, n, k] = shape;
+  require_sides(shape);
   const std::array elements{std::uint64_t{m} * k, std::uint64_t{k} * n, std::uint64_t{m} * n};
   const std::uint64_t needed = (elements[0] + elements[1] + elements[2]) * element_bytes(precision);
   if (bench != nullptr && needed > bench->free_bytes())

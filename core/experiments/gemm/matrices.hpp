@@ -4,6 +4,9 @@
 
 namespace warpglass {
 
+/// Throws for a side of 0, or one too long to verify.
+void require_sides(GemmShape shape);
+
 /// Throws, with the memory needed and free, unless the three matrices fit. `bench` is null for the simulator.
 void require_room(GemmShape shape, Precision precision, const DeviceSpec& device, const DeviceBench* bench);
 
@@ -13,6 +16,12 @@ class DeviceMatrices {
   DeviceMatrices(Driver& driver, GemmShape shape, Precision precision);
 
   void load(const GemmProblem& problem);
+  /// The bytes as they are, so that a copy can be timed from memory of the caller's choice.
+  void copy_in(std::span<const std::byte> a, std::span<const std::byte> b) {
+    a_->write(a);
+    b_->write(b);
+  }
+  void copy_out(std::span<std::byte> c) const { c_->read(0, c); }
   /// Fills C with NaN, so that an element that is not written fails.
   void poison_output() { c_->set_all_bits(); }
   std::vector<float> output() const;

@@ -30,9 +30,7 @@ std::uint32_t defined_count(const SourceFile& file, std::string_view name, std::
 }
 
 void halve_definition(SourceFile& file, std::string_view name) {
-  const std::string_view value = defined_value(file.text, name).value();
-  file.text.replace(value.data() - file.text.data(), value.size(),
-                    std::to_string(defined_count(file, name, 0) / 2));
+  redefine(file, name, defined_count(file, name, 0) / 2);
 }
 
 /// Each work-item keeps its share of the tile. No rung needs more local memory than OpenCL 1.2 promises.
@@ -45,10 +43,6 @@ void fit_work_group(SourceFile& file, const LaunchLimits& limits) {
     halve_definition(file, narrow ? "THREADS_X" : "THREADS_Y");
     halve_definition(file, narrow ? "TILE_N" : "TILE_M");
   }
-}
-
-ProgramSource shipped_rung(const std::string& file) {
-  return {.main = {file, std::string(embedded_content(embedded_gemm(), file))}};
 }
 
 std::vector<Rung> cuda_ladder(const DeviceSpec& device) {
@@ -111,6 +105,19 @@ Rung own_rung(Driver& driver, const ProgramSource& source) {
         source.main.name);
   layout_of(source.main);
   return {.name = std::filesystem::path(source.main.name).filename(), .source = source};
+}
+
+ProgramSource shipped_rung(const std::string& file) {
+  return {.main = {file, std::string(embedded_content(embedded_gemm(), file))}};
+}
+
+bool stages_tiles(const SourceFile& file) {
+  return defined_value(file.text, "TILE_K").has_value();
+}
+
+void redefine(SourceFile& file, std::string_view name, std::uint32_t value) {
+  if (const auto old = defined_value(file.text, name))
+    file.text.replace(old->data() - file.text.data(), old->size(), std::to_string(value));
 }
 
 RungLayout layout_of(const SourceFile& file) {

@@ -42,4 +42,11 @@ struct RungLayout {
 
 RungLayout layout_of(const SourceFile& file);
 
+/// Whether it copies tiles of A and B to faster memory, as a `#define TILE_K` says.
+bool stages_tiles(const SourceFile& file);
+/// Gives `#define name` another value, if the file has that line.
+void redefine(SourceFile& file, std::string_view name, std::uint32_t value);
+/// A file of kernels/gemm.
+ProgramSource shipped_rung(const std::string& file);
+
 }  // namespace warpglass

@@ -1,0 +1,85 @@
+#include "core/experiments/gemm/studies/result_files.hpp"
+#include "core/model/embedded_file.hpp"
+#include "core/model/text.hpp"
+#include "core/system/files.hpp"
+#include "core/system/text_decoding.hpp"
+
+namespace warpglass {
+
+std::span<const EmbeddedFile> embedded_gemm_recordings();
+
+namespace {
+
+constexpr std::string_view kGemmFormat = "warpglass-gemm";
+constexpr int kGemmVersion = 1;
+constexpr std::uint64_t kMostRecordingBytes = std::uint64_t{8} << 20U;
+
+/// Copying a value recurses, so a deep one could overflow the stack.
+bool refuse_deep_json(int depth, Json::parse_event_t /*event*/, Json& /*value*/) {
+  if (depth > 12) throw Error("It is nested too deeply.");
+  return true;
+}
+
+}  // namespace
+
+Json results_json(const GemmResults& results) {
+  Json json{{"schema", 1}};
+  json.update(Json(results));
+  return json;
+}
+
+std::string gemm_recording_text(const GemmResults& results) {
+  Json json{{"format", kGemmFormat}, {"version", kGemmVersion}};
+  json.update(Json(results));
+  return json_text(json) + "\n";
+}
+
+std::optional<GemmResults> parse_gemm_recording(std::string_view text, std::string_view name) {
+  const std::size_t start = text.find_first_not_of(" \t\r\n");
+  if (start == std::string_view::npos || text[start] != '{' ||
+      text.find(fmt::format("\"{}\"", kGemmFormat)) == std::string_view::npos)
+    return {};
+  try {
+    const Json json = Json::parse(text, refuse_deep_json);
+    if (json.value("format", "") != kGemmFormat) return {};
+    const Json& version = json.at("version");
+    if (!version.is_number_integer() || version < 1) throw Error("Its version is not a version.");
+    if (version <= kGemmVersion) {
+      auto results = json.get<GemmResults>();
+      if (std::ranges::none_of(kStudies, [&](Study study) { return has_study(results, study); }))
+        throw Error("It holds no results.");
+      if (results.provenance == Provenance::Measured) results.provenance = Provenance::Recorded;
+      return results;
+    }
+  } catch (const std::exception& problem) {
+    throw Error("{} is a damaged GEMM recording. {:.300}", name, problem.what());
+  }
+  throw Error("{} comes from a newer Warpglass. This one reads GEMM recordings of version {}.", name,
+              kGemmVersion);
+}
+
+std::optional<GemmResults> read_gemm_recording(const std::filesystem::path& path) {
+  std::string text;
+  try {
+    text = decode_text(read_file(path, kMostRecordingBytes), path.string());
+  } catch (const Error&) {
+    // Too large, or not text: another lab may know it. One that is not there at all is worth saying.
+    std::error_code unreadable;
+    if (!std::filesystem::exists(path, unreadable)) throw;
+    return {};
+  }
+  return parse_gemm_recording(text, path.filename().string());
+}
+
+GemmResults shipped_gemm_recording() {
+  for (const EmbeddedFile& file : embedded_gemm_recordings()) {
+    if (auto results = parse_gemm_recording(file.content, file.name)) return std::move(*results);
+  }
+  return {.provenance = Provenance::Recorded};
+}
+
+void write_results_file(const std::filesystem::path& path, std::string_view text) {
+  write_file_atomically(path, [&](std::ostream& out) { out << text; });
+}
+
+}  // namespace warpglass

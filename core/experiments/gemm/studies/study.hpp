@@ -1,0 +1,28 @@
+#pragma once
+
+#include "core/experiments/gemm/studies/results.hpp"
+
+namespace warpglass {
+
+struct StudySettings {
+  Study study = Study::Ladder;
+  GemmSettings gemm;
+};
+
+/// One study of the GEMM lab. That of the roofline gives only the ceilings: its points are the ladder's.
+struct GemmStudy {
+  static constexpr std::string_view kName = "gemm-study";
+  using Settings = StudySettings;
+  using Update = GemmResults;  ///< The device, and all that is known of that study so far.
+
+  static void run(Driver& driver, const Settings& settings, const Publisher<Update>& publish);
+};
+
+/// Rising sides of squares that end with one of about the work of `shape`, with `per_octave` (1 or 2) to each
+/// doubling.
+std::vector<std::uint32_t> sides_up_to(GemmShape shape, std::uint32_t least, int per_octave);
+
+void to_json(Json& json, const StudySettings& value);
+void from_json(const Json& json, StudySettings& value);
+
+}  // namespace warpglass
