@@ -1,0 +1,50 @@
+#pragma once
+
+#include "app/session/view_state.hpp"
+#include "core/experiments/gemm/studies/results.hpp"
+
+namespace warpglass {
+
+enum class GemmTab : std::uint8_t { Ladder, Code, Tiles, Sweep, Roofline, Tuning, Transfers, Stopwatch };
+inline constexpr std::array<std::string_view, 8> kGemmTabKeys{"ladder",   "code",   "tiles",     "sweep",
+                                                              "roofline", "tuning", "transfers", "stopwatch"};
+
+enum class GemmSource : std::uint8_t { Live, Recording, Both };
+inline constexpr std::array<std::string_view, 3> kGemmSourceKeys{"live", "recording", "both"};
+
+/// What the GEMM lab is set to. What is empty follows the device and the results.
+struct GemmSetup {
+  GemmTab tab = GemmTab::Ladder;
+  std::optional<GemmSource> source;
+  std::string device;
+  std::optional<GemmShape> shape;
+  std::vector<std::string> kernels;  ///< Of either API. Each ladder takes those that it has.
+  std::uint32_t rounds = GemmSettings().most_rounds;
+  std::optional<ProgramSource> own;
+
+  std::string rung;
+  std::optional<Api> api;                  ///< Whose `rung` it is, since both have a "naive".
+  std::optional<std::uint32_t> side;       ///< Of the round trip that is drawn as bars.
+  std::optional<TileShape> cell;           ///< Of the heat map.
+  std::optional<bool> explains_recording;  ///< When both are shown.
+};
+
+/// The studies that a tab draws, its own last.
+std::vector<Study> studies_of(GemmTab tab);
+
+/// The user's own kernel is left out: it must not run again unasked.
+ViewState gemm_state(const GemmSetup& setup);
+/// Throws for an unknown key or value.
+GemmSetup gemm_setup_from(const ViewState& state);
+
+bool is_cpu_device(const DeviceSpec& device);
+/// Large enough to fill the device, and small enough for a first result within seconds.
+GemmShape default_shape(const DeviceSpec& device);
+/// The API's ladder as `device` runs it, or as a large GPU does if `device` is null or of the other API.
+std::vector<Rung> ladder_to_show(Api api, const DeviceSpec* device);
+/// Of both APIs.
+const std::vector<std::string>& all_rung_names();
+/// The user's own kernel always is.
+bool is_chosen(const GemmSetup& setup, std::string_view rung);
+
+}  // namespace warpglass
