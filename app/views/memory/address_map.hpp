@@ -1,0 +1,15 @@
+#pragma once
+
+#include "app/views/memory/page_parts.hpp"
+
+namespace warpglass::memory {
+
+inline constexpr float kAddressMapHeight = 5.2F;
+
+/// A pointer keeps its colour from step to step.
+Colour block_fill(const Ui& ui, const Block& block);
+
+/// The allocations in the order of their addresses, the gaps between them, and where each variable points.
+void draw_address_map(Ui& ui, Rect area, const Journal& journal, std::span<const Block> blocks);
+
+}  // namespace warpglass::memory

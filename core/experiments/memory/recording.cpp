@@ -1,0 +1,80 @@
+#include "core/experiments/memory/recording.hpp"
+
+#include <fstream>
+
+#include "core/experiments/memory/memory_json.hpp"
+#include "core/experiments/memory/workshop.hpp"
+#include "core/system/files.hpp"
+
+namespace warpglass::memory {
+namespace {
+
+constexpr std::string_view kFormat = "warpglass-memory";
+constexpr int kVersion = 1;
+constexpr std::uint64_t kLargestFile = 4 * kMebibyte;
+constexpr int kDeepestJson = 16;
+
+template <typename Part, typename KindOf>
+void adopt(std::vector<Part>& parts, const KindOf& kind_of) {
+  using Kind = decltype(kind_of(parts.front()));
+  if (!std::ranges::equal(parts, every<Kind>(), {}, kind_of))
+    throw Error("The memory recording is damaged. An experiment is missing or out of order.");
+  for (Part& part : parts) part.origin.provenance = Provenance::Recorded;
+}
+
+bool names_format(std::string_view text) {
+  return text.find(fmt::format("\"{}\"", kFormat)) != std::string_view::npos;
+}
+
+}  // namespace
+
+std::string recording_text(const Recording& recording) {
+  Json json{{"format", kFormat}, {"version", kVersion}};
+  json.update(Json(recording));
+  return json_text(json) + "\n";
+}
+
+std::optional<Recording> parse_recording(std::string_view text) {
+  if (!names_format(text)) return {};
+  try {
+    const Json json = Json::parse(text, [](int depth, Json::parse_event_t, Json&) {
+      if (depth > kDeepestJson) throw Error("The memory recording is damaged. It is nested too deeply.");
+      return true;
+    });
+    if (json.value("format", "") != kFormat) return {};
+    if (json.at("version") != kVersion) {
+      throw Error(
+          "The memory recording has version {}, and this Warpglass reads version {}. Update Warpglass.",
+          json.at("version").dump(), kVersion);
+    }
+    auto recording = json.get<Recording>();
+    if (recording.life.origin.provenance == Provenance::Simulated)
+      throw Error("The memory recording is damaged. It is not of a real device.");
+    recording.life.origin.provenance = Provenance::Recorded;
+    adopt(recording.scenarios, [](const Journal& journal) { return journal.scenario; });
+    adopt(recording.layouts, [](const LayoutResult& result) { return result.shape.layout; });
+    adopt(recording.comparisons, [](const Comparison& comparison) { return comparison.contest; });
+    return recording;
+  } catch (const Json::exception& problem) {
+    throw Error("The memory recording is damaged: {}", problem.what());
+  }
+}
+
+std::optional<Recording> read_recording(const std::filesystem::path& path) {
+  // Another lab's file may be far larger than the limit, so the start decides whose it is.
+  std::error_code problem;
+  if (!std::filesystem::is_regular_file(path, problem)) return {};
+  std::string start(256, '\0');
+  std::ifstream(path, std::ios::binary).read(start.data(), static_cast<std::streamsize>(start.size()));
+  if (!names_format(start) || start.find('{') > start.find(kFormat)) return {};
+  return parse_recording(read_file(path, kLargestFile));
+}
+
+std::optional<Recording> shipped_recording() {
+  for (const EmbeddedFile& file : embedded_memory()) {
+    if (file.name.starts_with("assets/recordings/")) return parse_recording(file.content);
+  }
+  return {};
+}
+
+}  // namespace warpglass::memory

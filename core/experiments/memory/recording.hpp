@@ -1,0 +1,28 @@
+#pragma once
+
+#include <filesystem>
+
+#include "core/experiments/memory/reports.hpp"
+
+namespace warpglass::memory {
+
+/// Every memory experiment on one device. Each list has one entry for each value of its enum, in order.
+struct Recording {
+  Life life;
+  std::vector<Journal> scenarios;
+  std::vector<LayoutResult> layouts;
+  std::vector<Comparison> comparisons;
+};
+
+/// The size at which the lab opens and layouts are recorded.
+inline constexpr Dim3 kUsualExtent{100, 48, 3};
+
+std::string recording_text(const Recording& recording);
+/// Nothing if the text is no memory recording. One that is damaged, or of a newer version, throws.
+std::optional<Recording> parse_recording(std::string_view text);
+std::optional<Recording> read_recording(const std::filesystem::path& path);
+
+/// The one that comes with Warpglass, if this build has one.
+std::optional<Recording> shipped_recording();
+
+}  // namespace warpglass::memory

@@ -1,0 +1,3 @@
+__global__ void square(int* d) {
+  d[threadIdx.x] *= d[threadIdx.x];
+}
