@@ -68,3 +68,27 @@ ensure_environment() {
     fail "the packages could not be installed. The installer's message is above."
   printf '%s\n' "$wanted" >"$stamp"
 }
+
+nvidia_driver_file=/proc/driver/nvidia/version
+
+# Under WSL the driver is Windows's, and only its nvidia-smi shows.
+has_nvidia_driver() { [ -e "$nvidia_driver_file" ] || has nvidia-smi; }
+
+# ensure_cublas CHECKOUT SPECIFICATION PREFIX: adds the GEMM lab's reference, where a GPU can use it. It goes
+# beside NVRTC, where the worker already looks. Warpglass runs without it, so this never fails.
+ensure_cublas() {
+  local checkout=$1 specification=$2 prefix=$3
+  local stamp=$prefix/.cublas-tried
+  if [ -f "$stamp" ] || [ "${WARPGLASS_CUBLAS:-}" = no ] || ! has_nvidia_driver; then return; fi
+  say "found an NVIDIA driver: installing cuBLAS, about 470 MB. WARPGLASS_CUBLAS=no leaves it out."
+  # A subshell, since a missing installer ends the shell that asks for it.
+  if ! (
+    [[ $(<"$specification") =~ cuda-version=[0-9.]+ ]] || fail "${specification##*/} names no cuda-version."
+    CONDA_ALWAYS_YES=true MAMBA_ALWAYS_YES=true with_installer "$checkout/.tools" install --quiet --prefix "$prefix" \
+      --override-channels --channel conda-forge --freeze-installed libcublas "${BASH_REMATCH[0]}"
+  ) >&2 </dev/null; then
+    say "cuBLAS could not be installed, so the GEMM lab may have no reference. To try again, delete $stamp."
+  fi
+  # Also after a failure: a laptop with no network must not wait at every start.
+  : >"$stamp" || true
+}
