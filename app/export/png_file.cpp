@@ -3,6 +3,8 @@
 #include <png.h>
 #include <zlib.h>
 
+#include <algorithm>
+
 #include "core/model/error.hpp"
 
 namespace warpglass {
@@ -19,8 +21,12 @@ std::string big_endian(std::uint64_t number) {
 
 /// libpng's simple interface writes no text, and its full one reports errors by longjmp.
 std::string text_chunk(std::string_view keyword, std::string_view text) {
-  // The zeros end the keyword, say "not compressed", and give no language and no translated keyword.
-  const std::string body = "iTXt" + std::string(keyword) + std::string(5, '\0') + printable_text(text);
+  const std::string printable = printable_text(text);
+  // Only iTXt holds UTF-8, but some programs read only tEXt.
+  const bool is_ascii = std::ranges::all_of(printable, [](unsigned char byte) { return byte < 0x80; });
+  // One zero ends the keyword. Four more say "not compressed", with no language and no translated keyword.
+  const std::string body =
+      (is_ascii ? "tEXt" : "iTXt") + std::string(keyword) + std::string(is_ascii ? 1 : 5, '\0') + printable;
   return big_endian(body.size() - 4) + body +
          big_endian(crc32_z(0, reinterpret_cast<const Bytef*>(body.data()), body.size()));
 }

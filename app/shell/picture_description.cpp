@@ -13,7 +13,8 @@ std::string source_sentence(const PictureSource& source) {
     case Provenance::Measured: return device.empty() ? "Measured" : fmt::format("Measured on {}", device);
     case Provenance::Recorded: return fmt::format("Recorded on {}", device);
     case Provenance::Simulated:
-      return device.empty() ? "Simulated" : fmt::format("Simulated, not measured ({})", device);
+      // A simulator's name says so itself.
+      return device.starts_with("Simulated ") ? device : "Simulated";
     case Provenance::Modelled: break;
   }
   return device.empty() ? "Modelled" : fmt::format("Modelled for {}", device);
@@ -64,7 +65,7 @@ std::string_view lab_title(Lab lab) {
 }  // namespace
 
 PictureNote describe_picture(const Ui& ui, Session& session, Labs& labs) {
-  PictureNote note{.title = fmt::format("Warpglass · {}", ui.translated(lab_title(labs.current())))};
+  PictureNote note{.title = fmt::format("Warpglass: {}", ui.translated(lab_title(labs.current())))};
   std::vector<std::string> sentences;
   if (const ExperimentLab* lab = labs.experiment_lab()) {
     for (const PictureSource& source : lab->sources()) sentences.push_back(source_sentence(source));
@@ -77,11 +78,11 @@ PictureNote describe_picture(const Ui& ui, Session& session, Labs& labs) {
   } else if (labs.current() != Lab::Lessons) {
     sentences = launch_sources(session, labs);
     if (const std::optional<ShownLaunch>& shown = session.shown())
-      note.title += " · " + shown->result->trace.request.source.main.name;
+      note.title += ", " + shown->result->trace.request.source.main.name;
   }
   if (sentences.empty()) sentences = {"No run is shown"};
   for (std::string& sentence : sentences) sentence = std::string(ui.translated(sentence));
-  note.provenance = fmt::to_string(fmt::join(sentences, " · "));
+  note.provenance = fmt::to_string(fmt::join(sentences, "; "));
   return note;
 }
 
