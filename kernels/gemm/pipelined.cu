@@ -3,14 +3,14 @@
 // shared memory, so one barrier is enough. Likewise each thread reads its
 // next values from shared memory while it multiplies the current ones. With
 // the waits hidden, fewer warps are needed, and each can have a larger tile.
-#define TILE_M 256
-#define TILE_N 128
+#define TILE_M 128
+#define TILE_N 256
 #define TILE_K 8
 #define THREADS_X 16
 #define THREADS_Y 16
 #define THREADS (THREADS_X * THREADS_Y)
-#define ROWS 16  // Of c, for each thread.
-#define COLS 8
+#define ROWS 8  // Of c, for each thread.
+#define COLS 16
 #define LANES_Y 4  // How a warp's 32 lanes are laid out.
 #define LANES_X 8
 #define WARP_M (LANES_Y * ROWS)
@@ -31,10 +31,7 @@ __device__ void store(float* p, int rows, int cols, int y, int x,
   if (y >= rows || x >= cols) return;
   p += size_t(y) * cols + x;
   if (cols % 4 == 0) {
-    // Adding zero makes a copy. The sums then need not sit in four registers
-    // in a row, and the compiler can keep them clear of register bank
-    // conflicts.
-    *(float4*)p = {v[0] + 0.0f, v[1] + 0.0f, v[2] + 0.0f, v[3] + 0.0f};
+    *(float4*)p = {v[0], v[1], v[2], v[3]};
   } else {
 #pragma unroll
     for (int i = 0; i < 4; ++i)
@@ -54,7 +51,7 @@ extern "C" __global__ void __launch_bounds__(THREADS, 1)
   __shared__ __align__(16) float as[2][TILE_K][TILE_M + 4];
   __shared__ __align__(16) float bs[2][TILE_K][TILE_N];
   int top = blockIdx.y * TILE_M, left = blockIdx.x * TILE_N;
-  int thread = threadIdx.y * THREADS_X + threadIdx.x;
+  unsigned thread = threadIdx.y * THREADS_X + threadIdx.x;
   int warp = thread / 32, lane = thread % 32;
   int row = warp / (TILE_N / WARP_N) * WARP_M + lane / LANES_X * 4;
   int col = warp % (TILE_N / WARP_N) * WARP_N + lane % LANES_X * 4;
@@ -113,11 +110,11 @@ extern "C" __global__ void __launch_bounds__(THREADS, 1)
   float sum[ROWS][COLS] = {};
   auto multiply = [&](int set) {
 #pragma unroll
-    for (int y = 0; y < ROWS; ++y)
+    for (int x = 0; x < COLS; ++x)
 #pragma unroll
-      for (int j = 0; j < COLS; ++j) {
+      for (int j = 0; j < ROWS; ++j) {
         // To and fro, so that each multiply-add reuses an operand of the last.
-        int x = y % 2 == 0 ? j : COLS - 1 - j;
+        int y = x % 2 == 0 ? j : ROWS - 1 - j;
         sum[y][x] += av[set][y] * bv[set][x];
       }
   };
@@ -131,9 +128,11 @@ extern "C" __global__ void __launch_bounds__(THREADS, 1)
 #pragma unroll
     for (int i = 0; i < TILE_K; ++i) {
       read_step(stage, i);
+      // Early enough for the writes to end before the next barrier.
+      if (i == TILE_K - 2) publish(stage ^ 1);
       multiply((i + 1) % 2);  // The step before, or zeros at the very start.
     }
-    publish(stage ^= 1);
+    stage ^= 1;
   }
   multiply(1);
 

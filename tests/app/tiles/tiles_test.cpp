@@ -140,8 +140,8 @@ TEST_CASE("a user's rung is traced under its own names, and gets no diagram") {
                                      "int M, int N, int K) {}"},
                             .is_users = true}};
   const ArgumentTexts arguments = present(present(accesses_form(own)).file).arguments;
-  CHECK(arguments.at("A") == "256x32");
-  CHECK(arguments.at("N") == "128");
+  CHECK(arguments.at("A") == "128x32");
+  CHECK(arguments.at("N") == "256");
   TilesGui gui(own);
   gui.frames();
   CHECK(gui.shows("Only the shipped rungs have a diagram"));

@@ -10,7 +10,7 @@ namespace {
 
 /// The same for every rung, so that their counts compare. It is whole tiles of every rung for a GPU, and the
 /// naive rung's accesses still fit a trace.
-constexpr GemmShape kTracedShape{.m = 256, .n = 128, .k = 32};
+constexpr GemmShape kTracedShape{.m = 128, .n = 256, .k = 32};
 
 /// A user's rung may call its parameters anything.
 std::array<std::string, 6> rung_parameter_names(const ProgramSource& source) {

@@ -56,6 +56,8 @@ void as_interleaved_vectors(TileScheme& scheme, const SourceFile& file) {
 
 void as_warp_tiles(TileScheme& scheme, const SourceFile& file) {
   as_interleaved_vectors(scheme, file);
+  scheme.rows = defined_size(file, "ROWS");
+  scheme.columns = defined_size(file, "COLS");
   scheme.lanes_x = defined_size(file, "LANES_X");
 }
 
