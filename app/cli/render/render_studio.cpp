@@ -1,4 +1,4 @@
-#include "app/cli/render_studio.hpp"
+#include "app/cli/render/render_studio.hpp"
 
 #include <thread>
 

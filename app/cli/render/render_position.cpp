@@ -1,4 +1,4 @@
-#include "app/cli/render_position.hpp"
+#include "app/cli/render/render_position.hpp"
 
 #include "core/model/text.hpp"
 

@@ -1,5 +1,5 @@
-#include "app/cli/render_paths.hpp"
-#include "app/cli/render_studio.hpp"
+#include "app/cli/render/render_paths.hpp"
+#include "app/cli/render/render_studio.hpp"
 
 namespace warpglass {
 namespace {

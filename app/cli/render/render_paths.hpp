@@ -1,7 +1,7 @@
 #pragma once
 
 #include "app/cli/output.hpp"
-#include "app/cli/render_view.hpp"
+#include "app/cli/render/render_view.hpp"
 
 namespace warpglass {
 

@@ -1,5 +1,5 @@
 #include "app/cli/commands.hpp"
-#include "app/cli/render_paths.hpp"
+#include "app/cli/render/render_paths.hpp"
 
 namespace warpglass {
 namespace {

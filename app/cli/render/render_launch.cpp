@@ -1,6 +1,6 @@
-#include "app/cli/render_paths.hpp"
-#include "app/cli/render_position.hpp"
-#include "app/cli/render_studio.hpp"
+#include "app/cli/render/render_paths.hpp"
+#include "app/cli/render/render_position.hpp"
+#include "app/cli/render/render_studio.hpp"
 #include "core/model/text.hpp"
 
 namespace warpglass {

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "app/cli/output.hpp"
-#include "app/cli/render_options.hpp"
+#include "app/cli/render/render_options.hpp"
 #include "app/shell/gui_context.hpp"
 #include "app/shell/offscreen.hpp"
 #include "app/shell/picture_file.hpp"

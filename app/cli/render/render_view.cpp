@@ -1,4 +1,4 @@
-#include "app/cli/render_view.hpp"
+#include "app/cli/render/render_view.hpp"
 
 #include <fmt/ranges.h>
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "app/cli/render_options.hpp"
+#include "app/cli/render/render_options.hpp"
 #include "app/shell/labs.hpp"
 
 namespace warpglass {
