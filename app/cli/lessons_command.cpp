@@ -1,9 +1,173 @@
 #include "app/cli/commands.hpp"
+#include "app/shell/gui_context.hpp"
+#include "app/shell/lessons/lesson_check.hpp"
+#include "app/shell/offscreen.hpp"
+#include "app/shell/workbench.hpp"
+#include "core/model/text.hpp"
+#include "core/system/temporary_folder.hpp"
 
 namespace warpglass {
+namespace {
 
-Action define_lessons(CLI::App& /*command*/) {
-  return [](const CommonOptions&) { return ExitStatus::CannotRun; };
+struct LessonsOptions {
+  std::vector<std::string> names;
+  bool check = false;
+  std::optional<std::string> pictures;
+  std::string size = "1280x720";
+  std::string language = "en";
+  std::string device;
+};
+
+Language lesson_language(const LessonsOptions& options) {
+  for (const Language language : {Language::English, Language::Spanish, Language::Portuguese}) {
+    if (language_code(language) == options.language) return language;
+  }
+  throw Error("--language must be one of en, es, pt, not \"{}\".", options.language);
+}
+
+std::vector<Lesson> named_lessons(const LessonsOptions& options) {
+  std::vector<Lesson> shipped = shipped_lessons();
+  if (options.names.empty()) return shipped;
+  std::vector<Lesson> lessons;
+  for (const std::string& name : options.names) {
+    const auto own = std::ranges::find(shipped, name, &Lesson::id);
+    std::error_code absent;
+    if (own == shipped.end() && !std::filesystem::exists(name, absent))
+      throw Error("There is no lesson or file named {}. warpglass lessons lists them.", name);
+    lessons.push_back(own != shipped.end() ? *own : open_lesson_file(name));
+  }
+  return lessons;
+}
+
+/// The labs that the lessons play on: unseen for a check, or the whole window for pictures.
+class LessonStage {
+ public:
+  LessonStage(const LessonsOptions& options, const CommonOptions& common)
+      : session_(common.workers, form_from({}), options.device, [] {}) {
+    session_.wait_until_idle();
+    if (!options.device.empty()) choose_device(session_.catalog(), options.device);
+    if (!options.pictures) {
+      unseen_.emplace(session_, no_state_.path());
+      return;
+    }
+    folder_ = *options.pictures;
+    canvas_.emplace(parse_pixel_size(options.size));
+    std::error_code unwritable;
+    std::filesystem::create_directories(folder_, unwritable);
+    gui_.emplace();
+    workbench_.emplace(session_, no_state_.path());
+    const_cast<Ui&>(workbench_->ui()).translator().set_language(lesson_language(options));
+  }
+
+  Session& session() { return session_; }
+  Labs& labs() { return workbench_ ? workbench_->labs() : unseen_.value().labs(); }
+
+  /// Draws until the step has settled, and keeps the picture if pictures are wanted.
+  void show(const std::string& name, Json& pictures) {
+    draw_until_calm(session_, labs(), [&] { frame(); });
+    if (!workbench_) return;
+    // Some pictures are worked out on another thread.
+    for (int owed = kFramesToSettle; owed > 0;
+         owed = workbench_->ui().animating() ? kFramesToSettle : owed - 1)
+      frame();
+    GuiContext::paint();
+    canvas_.value().save_png(folder_ / name);
+    pictures.push_back((folder_ / name).string());
+  }
+
+ private:
+  void frame() {
+    if (!workbench_) {
+      unseen_.value().frame();
+      return;
+    }
+    canvas_.value().prepare_frame();
+    workbench_->build_frame();
+  }
+
+  Session session_;
+  /// A check must neither offer nor take a window's unsaved text, nor start from a student's work.
+  TemporaryFolder no_state_;
+  std::filesystem::path folder_;
+  std::optional<UnseenLabs> unseen_;
+  std::optional<Offscreen> canvas_;
+  std::optional<GuiContext> gui_;
+  std::optional<Workbench> workbench_;
+};
+
+Json step_json(const StepReport& report, std::uint32_t line) {
+  Json sources = Json::array();
+  for (const PictureSource& source : report.sources)
+    sources.push_back({{"provenance", provenance_name(source.provenance)}, {"device", source.device_name}});
+  return {{"title", report.title},         {"line", line},
+          {"ok", report.problems.empty()}, {"problems", report.problems},
+          {"caption", report.caption},     {"sources", sources},
+          {"facts", report.facts}};
+}
+
+/// Adds "ok", "steps" and "pictures" to the lesson's entry.
+void play_through(LessonStage& stage, const Lesson& lesson, Language language, Json& entry) {
+  stage.labs().lessons().play(lesson.path ? lesson : loaded(lesson));
+  LessonPlayer& player = *stage.labs().lessons().player();
+  Json steps = Json::array();
+  Json pictures = Json::array();
+  bool is_sound = true;
+  do {
+    const std::string stem = fmt::format("{}-{:02}", lesson.id, player.position() + 1);
+    stage.show(stem + (player.is_asking() ? "-question.png" : ".png"), pictures);
+    if (player.is_asking()) continue;
+    const StepReport report = report_on_step(stage.session(), stage.labs(), player, language);
+    for (const std::string& problem : report.problems) fmt::print(stderr, "{}\n", problem);
+    is_sound = is_sound && report.problems.empty();
+    steps.push_back(step_json(report, player.current().line));
+  } while (player.step(1));
+  entry["ok"] = is_sound;
+  entry["steps"] = std::move(steps);
+  if (!pictures.empty()) entry["pictures"] = std::move(pictures);
+}
+
+ExitStatus lessons_command(const LessonsOptions& options, const CommonOptions& common) {
+  const Language language = lesson_language(options);
+  const std::vector<Lesson> lessons = named_lessons(options);
+  std::optional<LessonStage> stage;
+  if (options.check || options.pictures) stage.emplace(options, common);
+  Json report = json_report();
+  bool are_sound = true;
+  for (const Lesson& lesson : lessons) {
+    Json entry{{"id", lesson.id},
+               {"title", lesson.title.in(language).text},
+               {"summary", lesson.summary.in(language).text},
+               {"step_count", lesson.steps.size()}};
+    if (stage) play_through(*stage, lesson, language, entry);
+    const bool is_sound = entry.value("ok", true);
+    are_sound = are_sound && is_sound;
+    const std::string_view verdict = is_sound ? "ok      " : "FAILED  ";
+    if (!common.json)
+      fmt::print("{}{:<26} {:<9} {}\n", stage ? verdict : "", lesson.id, counted(lesson.steps.size(), "step"),
+                 lesson.title.in(language).text);
+    report["lessons"].push_back(std::move(entry));
+  }
+  if (stage) report["ok"] = are_sound;
+  if (common.json) print_json(report);
+  return are_sound ? ExitStatus::Fine : ExitStatus::Failed;
+}
+
+}  // namespace
+
+Action define_lessons(CLI::App& command) {
+  const auto options = std::make_shared<LessonsOptions>();
+  command.add_option("lessons", options->names, "Lessons' ids or files (default: all that ship)")
+      ->type_name("ID|FILE");
+  command.add_flag("--check", options->check, "Run every step, with its code, and assert what it expects");
+  CLI::Option* pictures =
+      command.add_option("--pictures", options->pictures, "Also draw every step into this folder");
+  pictures->type_name("FOLDER");
+  command.add_option("--size", options->size, "Of the pictures (default 1280x720)")
+      ->type_name("WxH")
+      ->needs(pictures);
+  command.add_option("--language", options->language, "en, es or pt (default en)")->type_name("CODE");
+  command.add_option("--device", options->device, "The device to start on")->type_name("ID");
+  return [options](const CommonOptions& common) { return lessons_command(*options, common); };
 }
 
 }  // namespace warpglass

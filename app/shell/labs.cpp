@@ -1,7 +1,9 @@
 #include "app/shell/labs.hpp"
 
+#include "app/shell/lessons/lessons_lab.hpp"
 #include "app/shell/lessons/view_setter.hpp"
 #include "app/views/tree/child_banner.hpp"
+#include "core/model/text.hpp"
 
 namespace warpglass {
 
@@ -16,7 +18,8 @@ Labs::Labs(Session& session, const std::filesystem::path& state_folder)
       state_folder_(state_folder),
       lab_(first_lab_for(session.form())),
       document_(session, state_folder),
-      view_(std::make_unique<ViewSetter>(session, *this)) {
+      view_(std::make_unique<ViewSetter>(session, *this)),
+      lessons_(std::make_unique<LessonsLab>(session, *this, state_folder)) {
   experiment_labs_[Lab::Gemm] = open_gemm_lab(session, state_folder);
   experiment_labs_[Lab::Memory] = open_memory_lab(session);
   experiment_labs_[Lab::MultiGpu] = open_multi_gpu_lab(session, state_folder);
@@ -29,25 +32,44 @@ void Labs::update() {
   session_.update();
   view_->update();
   for (const auto& [lab, experiments] : experiment_labs_) experiments->update();
+  lessons_->update();
 }
 
 bool Labs::busy() const {
+  if (const LessonPlayer* player = lessons_->player(); player != nullptr && player->busy()) return true;
   return view_->busy() || (experiment_lab() != nullptr && experiment_lab()->busy());
 }
 
 ViewState Labs::capture() const {
-  return view_->capture_to_reopen();
+  const LessonPlayer* player = lessons_->player();
+  if (player == nullptr) return view_->capture_to_reopen();
+  const Lesson& lesson = player->lesson();
+  return {{"lesson", lesson.path ? lesson.path->string() : lesson.id},
+          {"lesson-step", std::to_string(player->position() + 1)}};
 }
 
 void Labs::restore(const ViewState& state) {
-  view_->reopen(plan_view(state, {}));
+  if (const auto lesson = state.find("lesson"); lesson != state.end()) {
+    const auto step = state.find("lesson-step");
+    const std::uint32_t number = step == state.end() ? 1 : parse_count(step->second, step->first);
+    if (number == 0) throw Error("Steps count from 1.");
+    lessons_->open(lesson->second, number - 1);
+    return;
+  }
+  ViewPlan plan = plan_view(state, {});
+  if (lessons_->player() != nullptr) lessons_->close();
+  view_->reopen(std::move(plan));
 }
 
-void Labs::open_lesson(const std::filesystem::path& /*path*/) {
-  lab_ = Lab::Lessons;
+void Labs::open_lesson(const std::filesystem::path& path) {
+  lessons_->open_or_explain(std::filesystem::absolute(path).string());
 }
 
-void Labs::draw_top_bar_items(Ui& /*ui*/, Rect& /*row*/) {}
+void Labs::draw_top_bar_items(Ui& ui, Rect& row) {
+  if (lab_ == Lab::Lessons) return;
+  if (button_at_right(ui, "add-step", row, "+ Step")) lessons_->start_adding_step();
+  tooltip(ui, "Add this view as a step of a lesson");
+}
 
 void Labs::lend_editor(Document document, LaunchForm form) {
   lent_ = std::make_unique<LentEditor>(session_, state_folder_, std::move(document), std::move(form));
@@ -61,7 +83,9 @@ void Labs::return_editor() {
 }
 
 bool Labs::step(int direction) {
-  return step_lab(direction < 0 ? -1 : 1);
+  direction = direction < 0 ? -1 : 1;
+  LessonPlayer* player = lessons_->player();
+  return player != nullptr ? player->step(direction) : step_lab(direction);
 }
 
 bool Labs::step_lab(int direction) {
@@ -135,6 +159,7 @@ void Labs::settle_child(Ui& ui, Rect& area) {
 }
 
 void Labs::draw(Ui& ui, Rect area) {
+  lessons_->draw_beside(ui, area);
   draw_lab(ui, area);
 }
 
@@ -170,7 +195,7 @@ void Labs::draw_lab(Ui& ui, Rect area) {
         lab_ = Lab::Accesses;
       }
       break;
-    case Lab::Lessons: break;
+    case Lab::Lessons: lessons_->draw(ui, area); break;
   }
 }
 

@@ -69,6 +69,7 @@ class Labs {
 
   OpenDocument& document() { return lent_ ? lent_->document : document_; }
   EditorLab& editor() { return lent_ ? lent_->editor : editor_; }
+  LessonsLab& lessons() { return *lessons_; }
   ViewSetter& view() { return *view_; }
   ThreadsLab& threads() { return threads_; }
   AccessesLab& accesses() { return accesses_; }
@@ -105,6 +106,7 @@ class Labs {
   std::map<Lab, std::unique_ptr<ExperimentLab>> experiment_labs_;
   std::unique_ptr<LentEditor> lent_;
   std::unique_ptr<ViewSetter> view_;
+  std::unique_ptr<LessonsLab> lessons_;
 };
 
 }  // namespace warpglass

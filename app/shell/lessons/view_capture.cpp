@@ -94,7 +94,15 @@ void ViewSetter::capture_run(ViewState& state) const {
     state["recording"] = form.path.string();
   } else {
     state["source"] = source_setting(form);
-    capture_launch(form, session_.launch_config(), "", state);
+    LaunchForm stated = form;
+    // The form remembers arguments that an edit has since removed from the kernel.
+    if (const std::vector<Parameter>& parameters = session_.kernel_info().parameters;
+        stated.file && !parameters.empty()) {
+      std::erase_if(stated.file->arguments, [&](const auto& argument) {
+        return std::ranges::count(parameters, argument.first, &Parameter::name) == 0;
+      });
+    }
+    capture_launch(stated, session_.launch_config(), "", state);
     if (const DeviceSpec* device = session_.device(); device != nullptr && !needs_cuda(form))
       state["api"] = id_prefix(device->api);
   }
@@ -120,7 +128,7 @@ ViewState ViewSetter::capture() const {
   const Lab lab = labs_.current();
   ViewState state;
   const auto name_device = [&](const char* key, const DeviceSpec& device) {
-    if (is_local_id(session_.catalog(), device.id)) state[key] = device.id;
+    if (remote_of(device.id).empty()) state[key] = device.id;
   };
   if (const ExperimentLab* experiments = labs_.experiment_lab()) {
     state = experiments->state();

@@ -42,8 +42,10 @@ LaunchForm ViewFiles::source(const std::string& name) const {
 }
 
 LaunchForm ViewFiles::recording(const std::string& name) const {
-  if (const auto path = file_on_disk(*this, name)) return recording_form(*path);
-  if (auto shipped = shipped_recording_form(name)) return std::move(*shipped);
+  if (const auto opened = opened_recordings.find(name); opened != opened_recordings.end())
+    return opened->second;
+  if (const auto path = file_on_disk(*this, name)) return opened_recordings[name] = recording_form(*path);
+  if (auto shipped = shipped_recording_form(name)) return opened_recordings[name] = std::move(*shipped);
   throw Error("There is no recording named {}.", name);
 }
 

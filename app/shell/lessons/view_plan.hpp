@@ -25,11 +25,18 @@ struct ViewFiles {
 
   Reach reach = Reach::Anywhere;
   std::filesystem::path folder;
+  /// Many steps may name one recording, which is large.
+  mutable std::map<std::string, LaunchForm> opened_recordings;
 
   /// An example, or a source file with its headers. Throws if there is none such.
   LaunchForm source(const std::string& name) const;
   LaunchForm recording(const std::string& name) const;
 };
+
+/// Whether the lab is of the session's launch.
+constexpr bool shows_launch(Lab lab) {
+  return lab == Lab::Threads || lab == Lab::Editor || lab == Lab::Accesses || lab == Lab::Tree;
+}
 
 /// The words for each enum's values, in its order.
 std::vector<std::string> lab_keys();

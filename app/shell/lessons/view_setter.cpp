@@ -9,7 +9,7 @@ namespace {
 const DeviceSpec* device_where(const Session& session, const std::function<bool(const DeviceSpec&)>& wanted) {
   if (const DeviceSpec* present = session.device(); present != nullptr && wanted(*present)) return present;
   for (const DeviceSpec& device : session.catalog().devices) {
-    if (is_local_id(session.catalog(), device.id) && wanted(device)) return &device;
+    if (remote_of(device.id).empty() && wanted(device)) return &device;
   }
   return nullptr;
 }
@@ -41,13 +41,6 @@ std::uint32_t event_of_warp(const LogCursor& cursor, std::uint32_t number) {
 }
 
 }  // namespace
-
-bool is_local_id(const DeviceCatalog& catalog, std::string_view id) {
-  if (is_simulator_id(id) || std::ranges::count(catalog.profiles, id, &DeviceSpec::id) > 0) return true;
-  const std::vector<std::string_view> parts = split(id, ':');
-  return parts.size() == 2 && (parts[0] == id_prefix(Api::Cuda) || parts[0] == id_prefix(Api::OpenCl)) &&
-         parts[1].find_first_not_of("0123456789") == std::string_view::npos;
-}
 
 void ViewSetter::show(ViewPlan plan, DocumentMaker make_document) {
   make_document_ = std::move(make_document);

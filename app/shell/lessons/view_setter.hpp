@@ -46,7 +46,4 @@ class ViewSetter {
   std::optional<SettingError> problem_;
 };
 
-/// Whether the id is of a profile, a simulator or a device of this machine.
-bool is_local_id(const DeviceCatalog& catalog, std::string_view id);
-
 }  // namespace warpglass

@@ -1,0 +1,8 @@
+__global__ void mirror(const float* in,
+                       float* out,
+                       int width,
+                       int height) {
+  int col = threadIdx.x;
+  int row = threadIdx.y;
+  // out[...] = in[...];
+}

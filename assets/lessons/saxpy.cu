@@ -1,0 +1,6 @@
+__global__ void saxpy(float a,
+                      const float* x,
+                      float* y, int n) {
+  int i = threadIdx.x;
+  // y[i] = ...
+}

@@ -1,0 +1,6 @@
+__global__ void square(const float* in,
+                       float* out, int n) {
+  int i =
+      blockIdx.x * blockDim.x + threadIdx.x;
+  if (i < n) out[i] = in[i] * in[i];
+}
