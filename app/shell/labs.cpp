@@ -65,6 +65,10 @@ void Labs::open_lesson(const std::filesystem::path& path) {
   lessons_->open_or_explain(std::filesystem::absolute(path).string());
 }
 
+bool Labs::is_playing_lesson() const {
+  return lessons_->player() != nullptr;
+}
+
 void Labs::draw_top_bar_items(Ui& ui, Rect& row) {
   if (lab_ == Lab::Lessons) return;
   if (button_at_right(ui, "add-step", row, "+ Step")) lessons_->start_adding_step();

@@ -4,5 +4,6 @@ __global__ void mirror(const float* in,
                        int height) {
   int col = threadIdx.x;
   int row = threadIdx.y;
-  // out[...] = in[...];
+  out[row * width + col] =
+      in[row * width + col];
 }

@@ -2,5 +2,5 @@ __global__ void saxpy(float a,
                       const float* x,
                       float* y, int n) {
   int i = threadIdx.x;
-  // y[i] = ...
+  y[i] = x[i];
 }

@@ -25,6 +25,18 @@ void check_arguments(const LessonStep& step, const KernelInfo& info) {
   }
 }
 
+void check_example_arguments(const LaunchForm& form) {
+  for (const auto& [name, text] : form.arguments) {
+    try {
+      if (name == form.example->length_argument)
+        throw Error("{} takes its length from the key data.", form.example->name);
+      example_request(*form.example, Api::Cuda, form.launch, {{name, text}});
+    } catch (const Error& problem) {
+      throw SettingError("arg." + name, problem.what());
+    }
+  }
+}
+
 }  // namespace
 
 LessonPlayer::LessonPlayer(Session& session, Labs& labs, std::filesystem::path state_folder, Lesson lesson)
@@ -133,6 +145,7 @@ void LessonPlayer::check_run() {
   if (!shows_launch(step.plan.lab) || step.task) return;
   if (session_.form().file && !session_.kernel_info().parameters.empty())
     check_arguments(step, session_.kernel_info());
+  if (session_.form().example != nullptr) check_example_arguments(session_.form());
   const Notice* notice = session_.notice();
   if (notice == nullptr) return;
   const bool may_be_refused = std::ranges::count(step.expectations, "refused", &Expectation::left) > 0;

@@ -10,6 +10,50 @@ constexpr float kStripControlsWidth = 15.5F;
 constexpr float kStripTextHeight = 3.35F;
 constexpr float kCheckButtonWidth = 6;
 
+/// With a line break wherever one is needed. ImGui would also break after the comma of 1,024 or in
+/// blockIdx.x.
+std::string broken_at_spaces(const Ui& ui, std::string_view text, float width, TextStyle style) {
+  const std::string whole(ui.translated(text, style));
+  style.verbatim = true;
+  std::string lines;
+  std::string line;
+  for (const std::string_view word : split(whole, ' ')) {
+    std::string longer = line.empty() ? std::string(word) : fmt::format("{} {}", line, word);
+    if (!line.empty() && ui.text_width(longer, style) > width) {
+      lines += line + '\n';
+      longer = word;
+    }
+    line = std::move(longer);
+  }
+  return lines + line;
+}
+
+/// Text in the largest type, from `style`'s size down to `least`, that fits a box.
+struct FittedText {
+  FittedText(const Ui& ui, std::string_view text, ImVec2 room, TextStyle wanted, float least)
+      : style(wanted) {
+    constexpr float kSizeStep = 0.1F;
+    while (true) {
+      lines = broken_at_spaces(ui, text, room.x, style);
+      height = ui.paragraph_height(lines, room.x, {.face = style.face, .size = style.size, .verbatim = true});
+      if (height <= room.y || style.size - kSizeStep / 2 < least) break;
+      style.size -= kSizeStep;
+    }
+    style.verbatim = true;
+  }
+
+  TextStyle style;
+  std::string lines;
+  float height = 0;
+};
+
+/// A kernel's opening comment says what it is meant to show, which is the answer.
+std::string_view without_opening_comment(std::string_view source) {
+  while (source.starts_with("//") && source.find('\n') != std::string_view::npos)
+    source.remove_prefix(source.find('\n') + 1);
+  return source;
+}
+
 /// A row of news above the strip. True if its button is clicked.
 bool draw_strip_news(Ui& ui, Rect& area, Tone tone, std::string_view title, std::string_view body,
                      std::string_view action = "") {
@@ -57,7 +101,9 @@ void draw_progress(const Ui& ui, const LessonPlayer& player, Rect bar) {
 
 bool draw_strip_controls(Ui& ui, LessonPlayer& player, Rect box) {
   const std::size_t count = player.lesson().steps.size();
-  ui.text(box.cut_top(ui.em(1.3F), ui.em(0.1F)), player.current().title.in(ui.translator().language()).text,
+  // A step's title may well be the answer to its question.
+  const LessonText& title = player.is_asking() ? player.lesson().title : player.current().title;
+  ui.text(box.cut_top(ui.em(1.3F), ui.em(0.1F)), title.in(ui.translator().language()).text,
           {.face = Face::Bold, .size = 1.1F, .colour = ui.theme().accent.text, .verbatim = true});
   draw_progress(ui, player, box.cut_top(ui.em(0.18F), ui.em(0.3F)));
   Rect row = box.cut_top(ui.em(kControlHeight));
@@ -81,26 +127,14 @@ bool draw_strip_controls(Ui& ui, LessonPlayer& player, Rect box) {
   return stays;
 }
 
-void draw_step_settings(Ui& ui, const LessonStep& step, Rect& box) {
-  std::vector<std::pair<std::string, std::string>> rows;
-  for (const auto& [key, value] : step.view) {
-    // Only what is launched. The other keys choose the picture, and could give the answer away.
-    const bool is_size = key == "grid" || key == "block" || key == "data" || key == "size";
-    const bool is_number =
-        key.starts_with("arg.") || key == "registers" || key == "shared-bytes" || key == "gpu";
-    if (is_size || is_number)
-      rows.emplace_back(key.starts_with("arg.") ? key.substr(4) : key,
-                        fill_placeholders("{" + key + "}", {}, step.view, ui.translator().language()));
-  }
-  Rect row = box.cut_bottom(rows.empty() ? 0 : ui.em(kStatisticsHeight), ui.em(0.5F));
-  for (const auto& [name, value] : rows) {
-    const TextStyle value_style{.face = Face::Bold, .size = 1.4F, .verbatim = true};
-    const TextStyle name_style{
-        .face = Face::Mono, .size = kSmallText, .colour = ui.theme().muted_text, .verbatim = true};
-    Rect cell = row.cut_left(std::max(ui.text_width(value, value_style), ui.text_width(name, name_style)),
-                             ui.em(1.6F));
-    ui.text(cell.cut_bottom(ui.em(0.9F)), name, name_style);
-    ui.text(cell, value, value_style);
+/// Only the launch's shape. The other keys choose the picture, and could give the answer away.
+void draw_launch_shape(Ui& ui, const LessonStep& step, Rect row) {
+  for (const auto& [key, name] : {std::pair{"grid", "Grid"}, {"block", "Block"}, {"data", "Data"}}) {
+    if (!step.view.contains(key)) continue;
+    ui.flow_text(row, name, {.size = 1.1F, .colour = ui.theme().muted_text});
+    ui.flow_text(row,
+                 fill_placeholders(fmt::format("{{{}}}", key), {}, step.view, ui.translator().language()),
+                 {.face = Face::Bold, .size = 1.1F, .verbatim = true}, 1.2F);
   }
 }
 
@@ -110,7 +144,7 @@ bool draw_lesson_strip(Ui& ui, LessonPlayer& player, Rect& area) {
   const Theme& theme = ui.theme();
   if (player.needs_frames()) ui.keep_animating();
   std::string caption = player.caption(ui.translator().language());
-  TextStyle style{.size = 1.1F, .verbatim = true};
+  TextStyle style{.size = 1.3F, .verbatim = true};
   if (caption.empty() && (player.is_asking() || player.is_running())) {
     caption = player.is_asking() ? "Make your prediction, and then reveal the run." : "Running…";
     style = {.size = 1.1F, .colour = theme.muted_text};
@@ -118,8 +152,8 @@ bool draw_lesson_strip(Ui& ui, LessonPlayer& player, Rect& area) {
   const float beside = kStripControlsWidth + 2.2F + (player.desk() != nullptr ? kCheckButtonWidth + 0.5F : 0);
   const float width = std::max(area.width() - ui.em(beside), ui.em(8));
   // Smaller type before a taller strip, which would move the picture.
-  if (ui.paragraph_height(caption, width, style) > ui.em(kStripTextHeight)) style.size = 1;
-  const float height = std::min(ui.paragraph_height(caption, width, style), area.height() / 3);
+  const FittedText fitted(ui, caption, {width, ui.em(kStripTextHeight)}, style, 1);
+  const float height = std::min(fitted.height, area.height() / 3);
   const Rect strip = area.cut_bottom(std::max(height, ui.em(kStripTextHeight)) + ui.em(0.6F), ui.em(0.3F));
   ui.fill(strip, theme.card, 0.4F);
   ui.outline(strip, theme.accent.text, 0.4F, 0.08F);
@@ -127,7 +161,7 @@ bool draw_lesson_strip(Ui& ui, LessonPlayer& player, Rect& area) {
   const Rect controls = box.cut_left(ui.em(kStripControlsWidth), ui.em(0.9F));
   {
     const ClipScope clip(strip);
-    ui.paragraph(box.cut_left(width, ui.em(0.5F)).with_height(height), caption, style);
+    ui.paragraph(box.cut_left(width, ui.em(0.5F)).with_height(height), fitted.lines, fitted.style);
   }
   if (TaskDesk* desk = player.desk()) {
     if (button(ui, "lesson.check", box.with_height(ui.em(2)), desk->is_checking() ? "Checking…" : "Check",
@@ -153,21 +187,20 @@ void draw_question(Ui& ui, LessonPlayer& player, Rect area) {
     Rect box = card(ui, area.cut_left(0.44F * area.width(), ui.em(kCardGap)));
     ui.text(box.cut_top(ui.em(kControlHeight), ui.em(0.3F)), source.name,
             {.face = Face::Bold, .size = 1.05F, .verbatim = true});
-    code_view(ui, "question source", box, source.text);
+    draw_launch_shape(ui, step, box.cut_bottom(ui.em(kControlHeight), ui.em(0.3F)));
+    code_view(ui, "question source", box, without_opening_comment(source.text));
   }
   Rect box = card(ui, area);
   box = box.inset(std::max(ui.em(1.2F), (box.width() - ui.em(36)) / 2), ui.em(0.6F));
-  draw_step_settings(ui, step, box);
-  const std::string question = player.question(ui.translator().language());
-  TextStyle style{.face = Face::Bold, .size = 1.9F, .verbatim = true};
   const float around = ui.em(6);
-  while (style.size > kSmallText && ui.paragraph_height(question, box.width(), style) + around > box.height())
-    style.size -= 0.1F;
-  const float height = ui.paragraph_height(question, box.width(), style);
+  const FittedText question(ui, player.question(ui.translator().language()),
+                            {box.width(), box.height() - around},
+                            {.face = Face::Bold, .size = 2.1F, .verbatim = true}, 1);
+  const float height = question.height;
   box = box.with_height(height + around);
   ui.text(box.cut_top(ui.em(1.6F), ui.em(0.6F)), "Predict",
           {.face = Face::Bold, .size = 1.3F, .colour = ui.theme().accent.text});
-  ui.paragraph(box.cut_top(height, ui.em(1.4F)), question, style);
+  ui.paragraph(box.cut_top(height, ui.em(1.4F)), question.lines, question.style);
   if (button(ui, "lesson.reveal", box.cut_top(ui.em(2)).cut_left(ui.em(8)), "Reveal", ButtonLook::Primary))
     player.reveal();
 }

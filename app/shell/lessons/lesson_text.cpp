@@ -86,7 +86,7 @@ std::string fill_placeholders(std::string_view text, const Facts& facts, const V
     if (const auto number = parse_number(setting->second))
       return with_group_marks(formatted_number(to_double(*number), format), language);
     const bool is_extent = name == "grid" || name == "block" || name == "data" || name == "size";
-    return fmt::format("{}", fmt::join(split(setting->second, ','), is_extent ? " × " : ", "));
+    return fmt::format("{}", fmt::join(split(setting->second, ','), is_extent ? "\u00A0×\u00A0" : ",\u00A0"));
   });
 }
 

@@ -73,6 +73,15 @@ void capture_threads(ThreadsLab& lab, const std::optional<ShownLaunch>& shown, V
   state["formula"] = word_for(lab.formula(), formula_keys());
 }
 
+void capture_tree(TreeLab& lab, ViewState& state) {
+  state["view"] = word_for(lab.tab(), view_keys(Lab::Tree));
+  std::vector<std::string_view> hidden;
+  for (std::size_t i = 0; i < kTreePictureKeys.size(); ++i) {
+    if (!lab.pictures().choices().at(i)) hidden.push_back(kTreePictureKeys.at(i));
+  }
+  if (!hidden.empty()) state["hide"] = fmt::format("{}", fmt::join(hidden, ","));
+}
+
 void capture_accesses(AccessesLab& lab, std::optional<ShownLaunch>& shown, ViewState& state) {
   state["view"] = word_for(lab.tab(), view_keys(Lab::Accesses));
   if (lab.tab() == AccessTab::Elements) state["of"] = word_for(lab.elements().group(), group_keys());
@@ -148,7 +157,7 @@ ViewState ViewSetter::capture() const {
     capture_run(state);
     if (lab == Lab::Threads) capture_threads(labs_.threads(), session_.shown(), state);
     if (lab == Lab::Accesses) capture_accesses(labs_.accesses(), session_.shown(), state);
-    if (lab == Lab::Tree) state["view"] = word_for(labs_.tree().tab(), view_keys(lab));
+    if (lab == Lab::Tree) capture_tree(labs_.tree(), state);
     if (lab == Lab::Editor) state["view"] = word_for(labs_.editor().side(), view_keys(lab));
   }
   state["lab"] = word_for(lab, lab_keys());

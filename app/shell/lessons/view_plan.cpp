@@ -144,6 +144,15 @@ void read_picture(SettingReader& reader, ViewPlan& plan) {
     reader.count("line", plan.line, 1);
     reader.count("event", plan.event, 1);
     reader.count("finding", plan.finding, 1);
+  } else if (plan.lab == Lab::Tree) {
+    reader.read("hide", [&](const std::string& text) {
+      for (const std::string_view word : split(text, ',')) {
+        const auto* const key = std::ranges::find(kTreePictureKeys, trimmed(word));
+        if (key == kTreePictureKeys.end())
+          throw Error("hide lists some of tree, timeline and data, not \"{}\".", word);
+        plan.tree_pictures.at(static_cast<std::size_t>(key - kTreePictureKeys.begin())) = false;
+      }
+    });
   }
 }
 

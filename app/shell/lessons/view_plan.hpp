@@ -45,6 +45,7 @@ std::vector<std::string> quantity_keys();
 std::vector<std::string> formula_keys();
 std::vector<std::string> stage_keys();
 std::vector<std::string> group_keys();
+inline constexpr std::array<std::string_view, 3> kTreePictureKeys{"tree", "timeline", "data"};
 
 /// A view that has been read and found sound, with its files loaded. Nothing of it has run.
 struct ViewPlan {
@@ -69,6 +70,7 @@ struct ViewPlan {
   HostStep stage = HostStep::Compile;
   ZoomLevel zoom = ZoomLevel::Grid;
   ElementsPicture::Group group = ElementsPicture::Group::Warp;
+  std::array<bool, 3> tree_pictures{true, true, true};
   OccupancyQuestion occupancy;
   std::array<std::string, 2> devices;
   std::string search;

@@ -127,6 +127,7 @@ void ViewSetter::set_picture() {
     labs_.accesses().elements().show(plan_.group);
   } else if (plan_.lab == Lab::Tree) {
     labs_.tree().show(static_cast<TreeTab>(plan_.view));
+    labs_.tree().pictures().choose(plan_.tree_pictures);
   } else if (plan_.lab == Lab::Editor) {
     labs_.editor().show(static_cast<EditorLab::Side>(plan_.view));
   }

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <tuple>
+
 #include "app/views/tree/side_pictures.hpp"
 #include "app/views/tree/tree_diagram.hpp"
 #include "app/views/tree/tree_rows.hpp"
@@ -17,6 +19,11 @@ class TreePictures {
   void draw(Ui& ui, const Session& session, SidePictures& side, Rect box);
 
   ShownTree shown() { return {result_->trace.tree.value(), folded_.value(), cursor_}; }
+  /// The diagram, the timeline and the data.
+  std::array<bool, 3> choices() const { return {shows_diagram_, shows_rows_, shows_data_}; }
+  void choose(std::array<bool, 3> choices) {
+    std::tie(shows_diagram_, shows_rows_, shows_data_) = std::tuple_cat(choices);
+  }
   TreeCursor& cursor() { return cursor_; }
   TreeDiagram& diagram() { return diagram_; }
   TreeRows& rows() { return rows_; }
