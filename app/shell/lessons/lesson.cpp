@@ -41,7 +41,8 @@ LessonLine LessonText::in(Language language) const {
 }
 
 std::uint32_t LessonStep::line_of(std::string_view key) const {
-  const auto found = lines.find(key);
+  auto found = lines.find(key);
+  if (found == lines.end()) found = lines.find(std::string(kLabKeyPrefix).append(key));
   return found == lines.end() ? line : found->second;
 }
 
@@ -101,6 +102,7 @@ std::vector<SourceFile> code_of(const Lesson& lesson) {
   for (const LessonStep& step : lesson.steps) {
     add(step.plan.form, step.plan.api.value_or(Api::Cuda));
     add(step.plan.against, Api::Cuda);
+    add(step.plan.experiment_kernel, Api::Cuda);
     if (step.task) add(step.task->solution_form, Api::Cuda);
   }
   own.insert(own.end(), examples.begin(), examples.end());

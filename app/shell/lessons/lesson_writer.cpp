@@ -82,7 +82,8 @@ std::string step_text(StepDraft draft) {
   for (const char* key : {"lab", "source", "recording", "view"}) {
     if (const auto entry = draft.view.extract(key)) text += entry_line(key, entry.mapped());
   }
-  for (const auto& [key, value] : draft.view) text += entry_line(key, value);
+  for (const auto& [key, value] : draft.view)
+    text += entry_line(key == "step" ? std::string(kLabKeyPrefix) + key : key, value);
   return text + entry_line("caption", draft.caption);
 }
 

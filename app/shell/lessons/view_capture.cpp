@@ -141,6 +141,7 @@ ViewState ViewSetter::capture() const {
   };
   if (const ExperimentLab* experiments = labs_.experiment_lab()) {
     state = experiments->state();
+    std::erase_if(state, names_remote_device);
   } else if (lab == Lab::Occupancy) {
     const OccupancyQuestion& question = labs_.occupancy().question();
     state = {{"block", std::to_string(question.needs.threads)},

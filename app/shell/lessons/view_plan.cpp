@@ -156,7 +156,33 @@ void read_picture(SettingReader& reader, ViewPlan& plan) {
   }
 }
 
+void read_experiment(SettingReader& reader, const ViewFiles& files, ViewPlan& plan) {
+  if (plan.lab == Lab::Gemm) {
+    reader.read("kernel-file", [&](const std::string& name) {
+      plan.experiment_kernel = files.source(name);
+      if (!plan.experiment_kernel->path.is_absolute()) throw Error("There is no file named {}.", name);
+      plan.experiment["kernel-file"] = plan.experiment_kernel->path.string();
+    });
+  }
+  for (const auto& setting : reader.take_all("")) {
+    const auto& [stated, value] = setting;
+    const std::string key = stated.starts_with(kLabKeyPrefix) ? stated.substr(kLabKeyPrefix.size()) : stated;
+    if (key != stated && key != "step") throw SettingError(stated, fmt::format("Write this key as {}.", key));
+    if (names_remote_device(setting))
+      throw SettingError(key, "A view cannot name a device of another machine.");
+    plan.experiment[key] = value;
+  }
+  const auto source = plan.experiment.find("source");
+  plan.prefers_gpu = source != plan.experiment.end() && source->second == "gpu-or-recording";
+  if (plan.prefers_gpu) source->second = "recording";
+}
+
 }  // namespace
+
+bool names_remote_device(const ViewState::value_type& setting) {
+  return (setting.first == "device" || setting.first == "devices") &&
+         setting.second.find('/') != std::string::npos;
+}
 
 std::vector<std::string> lab_keys() {
   return {"threads", "editor", "occupancy", "devices",   "accesses",
@@ -219,7 +245,7 @@ ViewPlan plan_view(const ViewState& state, const ViewFiles& files) {
       break;
     case Lab::Gemm:
     case Lab::Memory:
-    case Lab::MultiGpu: plan.experiment = reader.take_all(""); break;
+    case Lab::MultiGpu: read_experiment(reader, files, plan); break;
     case Lab::Lessons: break;
   }
   reader.refuse_the_rest();

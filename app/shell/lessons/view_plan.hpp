@@ -74,8 +74,17 @@ struct ViewPlan {
   OccupancyQuestion occupancy;
   std::array<std::string, 2> devices;
   std::string search;
-  ViewState experiment;  ///< Which that lab judges itself.
+  ViewState experiment;                         ///< Which that lab judges itself.
+  std::optional<LaunchForm> experiment_kernel;  ///< Code that `experiment` names.
+  /// The experiment is live on a CUDA GPU, and otherwise the lab's recording.
+  bool prefers_gpu = false;
 };
+
+/// For a lab's own key that a lesson uses for something else: "lab.step".
+inline constexpr std::string_view kLabKeyPrefix = "lab.";
+
+/// Whether it is a setting of a lab that measures, and names a device of another machine.
+bool names_remote_device(const ViewState::value_type& setting);
 
 /// Throws a `SettingError`.
 ViewPlan plan_view(const ViewState& state, const ViewFiles& files);

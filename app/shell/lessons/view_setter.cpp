@@ -89,7 +89,18 @@ void ViewSetter::run(LaunchForm form) {
   if (!shown && !session_.busy()) session_.run_again();
 }
 
+void ViewSetter::choose_device_to_measure() {
+  if (!plan_.prefers_gpu && (plan_.lab != Lab::Memory || !plan_.api)) return;
+  const DeviceSpec* device = device_where(session_, [&](const DeviceSpec& candidate) {
+    return candidate.api == Api::Cuda && !(plan_.prefers_gpu && is_simulator(candidate));
+  });
+  if (device == nullptr) return;
+  if (device != session_.device()) session_.select_device(device->id);
+  if (plan_.prefers_gpu) plan_.experiment["source"] = "live";
+}
+
 void ViewSetter::start() {
+  if (labs_.experiment_lab(plan_.lab) != nullptr) choose_device_to_measure();
   if (plan_.lab == Lab::Occupancy) {
     plan_.occupancy.gpu = named_device(session_, plan_.occupancy.gpu, "gpu");
     labs_.occupancy().ask(plan_.occupancy, nullptr);
@@ -183,24 +194,32 @@ void ViewSetter::position(ShownLaunch& shown) {
   }
 }
 
+void ViewSetter::finish(Stage stage) {
+  std::optional<ShownLaunch>& shown = session_.shown();
+  if (plan_.lab == Lab::Occupancy) {
+    // Or the lab would take its question from a run that has ended since.
+    labs_.occupancy().ask(plan_.occupancy, shown ? shown->result : nullptr);
+  } else if (plan_.prefers_gpu) {
+    // Only now, so that the session's own run on that GPU does not spoil the times.
+    if (stage == Stage::Position) labs_.experiment_lab(plan_.lab)->restore(plan_.experiment);
+  } else if (shown && !session_.shows_earlier_launch()) {
+    if (stage == Stage::SelectLaunch) select_launch(*shown);
+    if (stage == Stage::SelectThread) select_thread(*shown);
+    if (stage == Stage::Position) position(*shown);
+  }
+}
+
 void ViewSetter::update() {
   try {
     if (stage_ == Stage::Start && session_.catalog_ready()) {
       stage_ = Stage::SelectLaunch;
       start();
-      if (!plan_.form && !plan_.recording && plan_.lab != Lab::Occupancy) stage_ = Stage::Done;
+      if (!plan_.form && !plan_.recording && plan_.lab != Lab::Occupancy && !plan_.prefers_gpu)
+        stage_ = Stage::Done;
     }
     while (stage_ != Stage::Start && busy() && !session_.busy() && !session_.is_pinning()) {
       const Stage stage = std::exchange(stage_, static_cast<Stage>(static_cast<int>(stage_) + 1));
-      std::optional<ShownLaunch>& shown = session_.shown();
-      if (plan_.lab == Lab::Occupancy) {
-        // Or the lab would take its question from a run that has ended since.
-        labs_.occupancy().ask(plan_.occupancy, shown ? shown->result : nullptr);
-      } else if (shown && !session_.shows_earlier_launch()) {
-        if (stage == Stage::SelectLaunch) select_launch(*shown);
-        if (stage == Stage::SelectThread) select_thread(*shown);
-        if (stage == Stage::Position) position(*shown);
-      }
+      finish(stage);
     }
   } catch (const SettingError& problem) {
     problem_ = problem;

@@ -31,8 +31,10 @@ class ViewSetter {
 
   void begin(ViewPlan plan);
   void start();
+  void choose_device_to_measure();
   void run(LaunchForm form);
   void set_picture();
+  void finish(Stage stage);
   void select_launch(ShownLaunch& shown);
   void select_thread(ShownLaunch& shown);
   void position(ShownLaunch& shown);

@@ -165,6 +165,9 @@ TEST_CASE("with no lesson, a clicker steps the open lab") {
            {{{"source", "vector-product"}}, "stage", "copy-in"},
            {{{"lab", "accesses"}, {"source", "vector-add"}, {"event", "3"}}, "event", "4"},
            {{{"lab", "tree"}, {"source", "launch-xyz"}}, "select-launch", "1"},
+           {{{"lab", "gemm"}, {"source", "recording"}}, "tab", "code"},
+           {{{"lab", "memory"}, {"step", "2"}}, "step", "3"},
+           {{{"lab", "multi-gpu"}}, "tab", "strategies"},
            {{{"lab", "occupancy"}, {"block", "64"}}, "block", "96"}}) {
     bench.labs().restore(view);
     bench.settle();

@@ -41,9 +41,9 @@ TEST_CASE("a view of any lab, added as a lesson's step, reopens as it was") {
       {{"lab", "editor"}, {"source", "vector-add"}, {"view", "ptx"}, {"arg.n", "150"}},
       {{"lab", "occupancy"}, {"gpu", "t4"}, {"block", "96"}, {"registers", "70"}, {"grid", "77"}},
       {{"lab", "devices"}, {"left", "a100"}, {"right", "t4"}, {"search", "shared"}},
-      {{"lab", "gemm"}},
-      {{"lab", "memory"}},
-      {{"lab", "multi-gpu"}}};
+      {{"lab", "gemm"}, {"tab", "stopwatch"}, {"source", "recording"}},
+      {{"lab", "memory"}, {"tab", "life"}, {"step", "4"}},
+      {{"lab", "multi-gpu"}, {"tab", "projection"}, {"count", "32"}}};
   LessonBench bench;
   std::vector<ViewState> seen;
   for (const ViewState& view : views) {

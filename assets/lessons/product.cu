@@ -1,0 +1,13 @@
+__global__ void product(const float* a,
+                        const float* b,
+                        float* c, int m,
+                        int n, int k) {
+  int col =
+      blockIdx.x * blockDim.x + threadIdx.x;
+  int row =
+      blockIdx.y * blockDim.y + threadIdx.y;
+  float sum = 0;
+  for (int i = 0; i < n; i++)
+    sum += a[row * n + i] * b[i * n + col];
+  c[row * n + col] = sum;
+}
