@@ -4,7 +4,6 @@
 #include "app/shell/lessons/view_setter.hpp"
 #include "app/views/gemm/gemm_setup.hpp"
 #include "app/views/memory/lab_settings.hpp"
-#include "app/views/multi_gpu/lab_settings.hpp"
 #include "app/views/tree/child_banner.hpp"
 #include "core/model/text.hpp"
 
@@ -14,7 +13,7 @@ namespace {
 std::vector<std::string_view> experiment_tabs(Lab lab) {
   if (lab == Lab::Gemm) return {kGemmTabKeys.begin(), kGemmTabKeys.end()};
   if (lab == Lab::Memory) return {memory::kKeys<memory::Tab>.begin(), memory::kKeys<memory::Tab>.end()};
-  return {kSplitTabKeys.begin(), kSplitTabKeys.end()};
+  return {"run", "strategies", "projection"};
 }
 
 /// False if the lab has no such step.
