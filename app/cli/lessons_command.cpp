@@ -18,13 +18,6 @@ struct LessonsOptions {
   std::string device;
 };
 
-Language lesson_language(const LessonsOptions& options) {
-  for (const Language language : {Language::English, Language::Spanish, Language::Portuguese}) {
-    if (language_code(language) == options.language) return language;
-  }
-  throw Error("--language must be one of en, es, pt, not \"{}\".", options.language);
-}
-
 std::vector<Lesson> named_lessons(const LessonsOptions& options) {
   std::vector<Lesson> shipped = shipped_lessons();
   if (options.names.empty()) return shipped;
@@ -55,8 +48,8 @@ class LessonStage {
     std::error_code unwritable;
     std::filesystem::create_directories(folder_, unwritable);
     gui_.emplace();
-    workbench_.emplace(session_, no_state_.path());
-    const_cast<Ui&>(workbench_->ui()).translator().set_language(lesson_language(options));
+    workbench_.emplace(session_, no_state_.path(),
+                       Preferences{.language = parse_language_code(options.language)});
   }
 
   Session& session() { return session_; }
@@ -127,7 +120,7 @@ void play_through(LessonStage& stage, const Lesson& lesson, Language language, J
 }
 
 ExitStatus lessons_command(const LessonsOptions& options, const CommonOptions& common) {
-  const Language language = lesson_language(options);
+  const Language language = parse_language_code(options.language);
   const std::vector<Lesson> lessons = named_lessons(options);
   std::optional<LessonStage> stage;
   if (options.check || options.pictures) stage.emplace(options, common);
