@@ -56,9 +56,10 @@ std::string formatted_number(double value, std::string_view format) {
   return plain_number(format == "0" ? std::round(value) : value);
 }
 
-/// To a Spanish or Portuguese reader, a comma would be a decimal point.
+/// To a Spanish or Portuguese reader, a comma would be a decimal point. No line may break before a unit.
 std::string with_group_marks(std::string_view number, Language language) {
-  return fmt::format("{}", fmt::join(split(number, ','), language == Language::English ? "," : "\u202F"));
+  const std::string unbroken = fmt::format("{}", fmt::join(split(number, ' '), "\u00A0"));
+  return fmt::format("{}", fmt::join(split(unbroken, ','), language == Language::English ? "," : "\u202F"));
 }
 
 double fact_named(std::string_view name, const Facts& facts) {

@@ -187,7 +187,7 @@ void ViewSetter::position(ShownLaunch& shown) {
       throw SettingError("finding", fmt::format("This run has no finding {}.", *plan_.finding));
     lab.show_finding(shown, *plan_.finding - 1);
   } else if (plan_.event && cursor.block() != nullptr) {
-    cursor.go_to(event_of_warp(cursor, *plan_.event));
+    lab.go_to_event(cursor, event_of_warp(cursor, *plan_.event));
   } else if (plan_.line) {
     lab.go_to_line(cursor, *plan_.line);
     if (!cursor.event()) throw SettingError("line", fmt::format("No traced warp ran line {}.", *plan_.line));
@@ -198,7 +198,8 @@ void ViewSetter::finish(Stage stage) {
   std::optional<ShownLaunch>& shown = session_.shown();
   if (plan_.lab == Lab::Occupancy) {
     // Or the lab would take its question from a run that has ended since.
-    labs_.occupancy().ask(plan_.occupancy, shown ? shown->result : nullptr);
+    const bool would_adopt = shown && shown->result->trace.request.source.is_users;
+    labs_.occupancy().ask(plan_.occupancy, would_adopt ? shown->result : nullptr);
   } else if (plan_.prefers_gpu) {
     // Only now, so that the session's own run on that GPU does not spoil the times.
     if (stage == Stage::Position) labs_.experiment_lab(plan_.lab)->restore(plan_.experiment);

@@ -146,6 +146,11 @@ void AccessesLab::show_finding(ShownLaunch& shown, std::size_t position) {
   awaited_finding_ = cursor.block() == nullptr ? std::optional(finding) : std::nullopt;
 }
 
+void AccessesLab::go_to_event(const LogCursor& cursor, std::uint32_t event) {
+  cursor.go_to(event);
+  pictured_result_ = cursor.result();
+}
+
 bool AccessesLab::step(ShownLaunch& shown, int direction) {
   if (!shown.result->trace.accesses) return false;
   if (tab_ <= AccessTab::Divergence) {

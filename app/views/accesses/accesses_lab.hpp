@@ -20,6 +20,8 @@ class AccessesLab {
   AccessTab tab() const { return tab_; }
   /// To the line's first step, or from there to its next. The selected block must be traced.
   void go_to_line(const LogCursor& cursor, std::uint32_t line);
+  /// And stays there, even if the tab's picture is of another kind of event.
+  void go_to_event(const LogCursor& cursor, std::uint32_t event);
   /// To the next or the previous stop, and past the last to the next tab. False if there is neither.
   bool step(ShownLaunch& shown, int direction);
   Stepper& stepper() { return stepper_; }

@@ -122,7 +122,7 @@ TEST_CASE("a caption's numbers are written for its language") {
     return fill_placeholders(text, facts, {{"n", "1"}, {"grid", "4,2"}, {"gpu", "t4"}}, language);
   };
   CHECK(filled("{n} {share:%} {time:ms} {size:bytes} {ratio} {ratio:1} {ratio:0}") ==
-        "1,234,567 37.5% 12.5 µs 48 KiB 2.35 2.3 2");
+        "1,234,567 37.5% 12.5\u00A0µs 48\u00A0KiB 2.35 2.3 2");
   CHECK(filled("{n}, {gpu}", Language::Spanish) == "1\u202F234\u202F567, t4");
   CHECK(filled("{grid} {{n}}") == "4\u00A0×\u00A02 {n}");
   CHECK(has(error_of([&] { filled("{m}"); }), "no number named \"m\""));

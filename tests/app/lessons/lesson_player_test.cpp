@@ -42,7 +42,7 @@ TEST_CASE("a lesson's question comes before its run, and its caption keeps the s
   CHECK(bench.session().form().example != nullptr);
 
   CHECK(bench.step(1));
-  CHECK(bench.shows("They take 4 sectors, or 128 B. {Braces} stay."));
+  CHECK(bench.shows("They take 4 sectors, or 128\u00A0B. {Braces} stay."));
   CHECK(bench.player().caption(Language::Spanish) == "Ocupan 4 sectores.");
   CHECK_FALSE(bench.player().has_strayed());
   LaunchForm narrower = bench.session().form();
@@ -114,7 +114,8 @@ TEST_CASE("a lesson's task is judged by output, diagnoses and requirements") {
   bench.player().desk()->show_failure();
   bench.settle();
   CHECK(bench.labs().current() == Lab::Accesses);
-  CHECK(bench.shows("aims at x[70]"));
+  CHECK(bench.shows("reads x[70]"));
+  CHECK(present(bench.session().shown()).selection == Selection{{2}, {6}});
 }
 
 TEST_CASE("a lesson costs neither the user's unsaved file nor the student's work") {

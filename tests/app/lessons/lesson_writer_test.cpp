@@ -50,7 +50,9 @@ TEST_CASE("a view of any lab, added as a lesson's step, reopens as it was") {
     bench.labs().restore(view);
     bench.settle();
     seen.push_back(bench.labs().capture());
-    for (const auto& [key, value] : view) CHECK(seen.back()[key] == value);
+    ViewState asked = seen.back();
+    for (const auto& [key, value] : view) asked[key] = value;
+    CHECK(asked == seen.back());
     CHECK(add_present_view(bench, bench.path("new.lesson")) == seen.size());
   }
   bench.labs().lessons().play(open_lesson_file(bench.path("new.lesson")));
