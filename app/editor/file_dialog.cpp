@@ -104,7 +104,7 @@ void FileDialog::draw_places(Ui& ui, Rect row) {
   if (button_at_left(ui, "file.parent", row, "Up")) enter(folder_.parent_path());
   if (button_at_left(ui, "file.home", row, "Home")) enter(home_folder());
   row.cut_left(ui.em(0.3F));
-  const TextStyle style{.colour = ui.theme().muted_text};
+  const TextStyle style{.colour = ui.theme().muted_text, .verbatim = true};
   ui.text(row, path_to_fit(ui, folder_.string(), row.width(), style), style);
 }
 
@@ -119,7 +119,7 @@ void FileDialog::draw_entries(Ui& ui, Rect box) {
       if (!area.shows(row)) continue;
       if (list_row(ui, "file.entry." + entry.name, row, entry.name == typed_)) pressed = entry;
       ui.text(row.inset(ui.em(kDialogGap), 0), entry.is_folder ? entry.name + "/" : entry.name,
-              {.face = entry.is_folder ? Face::Bold : Face::Regular});
+              {.face = entry.is_folder ? Face::Bold : Face::Regular, .verbatim = true});
     }
     if (listing_.entries.empty() || !listing_.complete) {
       ui.text(area.next_row(ui.em(1.3F)).inset(ui.em(kDialogGap), 0),
@@ -145,14 +145,14 @@ void FileDialog::draw_recent(Ui& ui, Rect box) {
   ui.text(box.cut_top(ui.em(kControlHeight), ui.em(kDialogGap)).inset(ui.em(kDialogGap), 0), "Recent",
           {.face = Face::Bold, .colour = ui.theme().muted_text});
   ScrollArea area("recent", box);
-  const TextStyle folder_style{.size = kSmallText, .colour = ui.theme().muted_text};
+  const TextStyle folder_style{.size = kSmallText, .colour = ui.theme().muted_text, .verbatim = true};
   for (std::size_t i = 0; i < request_->recent.size(); ++i) {
     const std::filesystem::path& path = request_->recent[i];
     const Rect row = area.next_row(ui.em(2.3F));
     if (!area.shows(row)) continue;
     if (list_row(ui, fmt::format("file.recent.{}", i), row, false)) choose(path);
     Rect inside = row.inset(ui.em(kDialogGap), ui.em(0.15F));
-    ui.text(inside.cut_top(ui.em(1.1F)), path.filename().string());
+    ui.text(inside.cut_top(ui.em(1.1F)), path.filename().string(), {.verbatim = true});
     ui.text(inside, path_to_fit(ui, path.parent_path().string(), inside.width(), folder_style), folder_style);
   }
 }

@@ -1,5 +1,6 @@
 #include "app/views/argument_form.hpp"
 
+#include "app/language/verbatim.hpp"
 #include "app/views/launch_fields.hpp"
 #include "app/widgets/controls.hpp"
 #include "core/model/text.hpp"
@@ -58,9 +59,10 @@ void ArgumentForm::draw(Ui& ui, FileLaunch& file, const FileLaunch& shown, const
   ui.text(row.cut_left(ui.em(kFieldNameWidth)), "Kernel", muted);
   std::vector<Option> kernels;
   kernels.reserve(info.kernels.size());
-  for (const std::string& kernel : info.kernels) kernels.push_back({kernel, kernel});
+  for (const std::string& kernel : info.kernels)
+    kernels.push_back({kernel, verbatim(ui.translator(), kernel)});
   const std::string& current = info.name.empty() ? file.kernel : info.name;
-  if (const auto picked = menu(ui, "kernel", row, current, kernels, current)) {
+  if (const auto picked = menu(ui, "kernel", row, verbatim(ui.translator(), current), kernels, current)) {
     file = {.source = file.source,
             .kernel = info.kernels[*picked],
             .data_folder = file.data_folder,
@@ -80,8 +82,9 @@ void ArgumentForm::draw(Ui& ui, FileLaunch& file, const FileLaunch& shown, const
   for (const Parameter& parameter : info.parameters) {
     row = next_row();
     Rect label = row.cut_left(0.5F * row.width() - ui.em(0.2F), ui.em(0.2F));
-    ui.flow_text(label, parameter.name, {.face = Face::Bold, .size = 0.92F});
-    ui.text(label, declared_type(parameter), {.size = kSmallText, .colour = ui.theme().muted_text});
+    ui.flow_text(label, parameter.name, {.face = Face::Bold, .size = 0.92F, .verbatim = true});
+    ui.text(label, declared_type(parameter),
+            {.size = kSmallText, .colour = ui.theme().muted_text, .verbatim = true});
     if (const auto text = field(ui, "argument." + parameter.name, row, texts.at(parameter.name))) {
       // An emptied field goes back to following the launch.
       file.arguments.erase(parameter.name);

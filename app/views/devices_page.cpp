@@ -55,30 +55,34 @@ void draw_section_title(Ui& ui, ScrollArea& area, std::string_view title) {
           {.face = Face::Bold, .size = 0.92F});
 }
 
-void draw_rows(Ui& ui, ScrollArea& area, const std::vector<ComparisonRow>& rows) {
+/// Attributes are in the driver's own words, and so are not translated.
+void draw_rows(Ui& ui, ScrollArea& area, const std::vector<ComparisonRow>& rows, bool are_attributes) {
   const TextStyle style{.size = 0.92F};
+  const TextStyle own_style{.size = style.size, .verbatim = are_attributes};
   const float value_width = columns_of(ui, {0, 0, area.width() - ui.em(0.6F), 0}).values[0].width();
   for (bool shaded = true; const ComparisonRow& row : rows) {
     // A list of extensions is one value, and runs to many lines.
-    const bool wraps =
-        std::max(ui.text_width(row.left, style), ui.text_width(row.right, style)) > 1.3F * value_width;
-    const float text_height = std::max(ui.paragraph_height(row.left, value_width, style),
-                                       ui.paragraph_height(row.right, value_width, style));
+    const bool wraps = std::max(ui.text_width(row.left, own_style), ui.text_width(row.right, own_style)) >
+                       1.3F * value_width;
+    const float text_height = std::max(ui.paragraph_height(row.left, value_width, own_style),
+                                       ui.paragraph_height(row.right, value_width, own_style));
     const Rect box = area.next_row(wraps ? text_height + ui.em(0.3F) : ui.em(kRowHeight));
     shaded = !shaded;
     if (!area.shows(box)) continue;
     if (!shaded) ui.fill(box, ui.theme().well);
     Columns columns = columns_of(ui, box.inset(ui.em(0.3F), ui.em(0.15F)));
     if (row.opencl_name.empty()) columns.name.right = columns.opencl_name.right;
-    ui.text(columns.name.cut_top(ui.em(0.95F)), row.name, style);
+    ui.text(columns.name.cut_top(ui.em(0.95F)), row.name, own_style);
     ui.text(columns.opencl_name, row.opencl_name, {.size = style.size, .colour = ui.theme().muted_text});
     for (std::size_t side = 0; side < 2; ++side) {
       const std::string& value = side == 0 ? row.left : row.right;
       if (wraps) {
-        ui.paragraph(columns.values.at(side), value, style);
+        ui.paragraph(columns.values.at(side), value, own_style);
       } else {
         ui.text(columns.values.at(side), value.empty() ? "–" : value,
-                {.face = value.empty() ? Face::Regular : Face::Bold, .size = style.size});
+                {.face = value.empty() ? Face::Regular : Face::Bold,
+                 .size = style.size,
+                 .verbatim = are_attributes});
       }
     }
   }
@@ -144,7 +148,7 @@ void DevicesPage::draw(Ui& ui, const Session& session, Rect area) {
     return;
   }
   ScrollArea table("devices.table", box);
-  draw_rows(ui, table, limits);
+  draw_rows(ui, table, limits, false);
   if (query_.empty()) {
     draw_sources(ui, table, *devices[0]);
     if (devices[1] != devices[0]) draw_sources(ui, table, *devices[1]);
@@ -152,7 +156,7 @@ void DevicesPage::draw(Ui& ui, const Session& session, Rect area) {
   if (!attributes.empty())
     draw_section_title(ui, table,
                        fmt::format("Attributes, as the drivers name them ({})", attributes.size()));
-  draw_rows(ui, table, attributes);
+  draw_rows(ui, table, attributes, true);
 }
 
 }  // namespace warpglass

@@ -2,6 +2,7 @@
 
 #include <fmt/ranges.h>
 
+#include "app/language/verbatim.hpp"
 #include "app/views/threads/grid_layout.hpp"
 #include "app/views/threads/thread_painter.hpp"
 #include "app/widgets/quad_batch.hpp"
@@ -158,7 +159,7 @@ std::string array_verdict(const ArrayScene& scene) {
 }
 
 bool draw_array_heading(Ui& ui, const ArrayScene& scene, const std::string& control, Rect row) {
-  const bool clicked = link(ui, control + ".name", row, scene.array.region.name);
+  const bool clicked = link(ui, control + ".name", row, verbatim(ui.translator(), scene.array.region.name));
   tooltip(ui, "Show this array alone, or all of them again");
   const std::string description = array_description(scene);
   const std::string verdict = array_verdict(scene);

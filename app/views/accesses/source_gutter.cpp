@@ -228,7 +228,7 @@ std::optional<std::uint32_t> SourceGutter::draw(Ui& ui, const std::shared_ptr<co
     if (totals.at(i)) ui.text(cell, kGutterColumns.at(i).title, title);
   }
   const ProgramSource& source = result->trace.request.source;
-  ui.text(titles, source.main.name, {.size = 0.72F, .colour = ui.theme().muted_text});
+  ui.text(titles, source.main.name, {.size = 0.72F, .colour = ui.theme().muted_text, .verbatim = true});
   if (result_.lock() != result || laid_out_for_ != ImVec2(width, ui.em())) lay_out(ui, *result, width);
   result_ = result;
   laid_out_for_ = {width, ui.em()};

@@ -40,7 +40,8 @@ void draw_curve(Ui& ui, Rect box, const DeviceSpec& device, BlockNeeds& needs, c
   ui.name_control(sweep.name, box);
   ImGui::SetCursorScreenPos(box.min());
   if (!ImPlot::BeginPlot(sweep.name, box.size(), ImPlotFlags_CanvasOnly | ImPlotFlags_NoFrame)) return;
-  ImPlot::SetupAxes(sweep.axis_label, nullptr, ImPlotAxisFlags_NoHighlight, ImPlotAxisFlags_NoHighlight);
+  ImPlot::SetupAxes(std::string(ui.translated(sweep.axis_label)).c_str(), nullptr,
+                    ImPlotAxisFlags_NoHighlight, ImPlotAxisFlags_NoHighlight);
   const double end = sweep.most / sweep.unit;
   ImPlot::SetupAxesLimits(0, 1.06 * end, 0, 108, ImPlotCond_Always);
   ImPlot::SetupAxisFormat(ImAxis_Y1, "%g%%");

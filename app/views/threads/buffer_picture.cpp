@@ -61,7 +61,7 @@ Lattice lattice_of(const Buffer& buffer, double aspect) {
 }
 
 void draw_buffer_heading(Ui& ui, const Buffer& buffer, ValueRange range, const Lattice& lattice, Rect row) {
-  ui.flow_text(row, buffer.name, {.face = Face::Bold, .size = 0.92F});
+  ui.flow_text(row, buffer.name, {.face = Face::Bold, .size = 0.92F, .verbatim = true});
   if (row.width() > ui.em(18))
     ramp_legend(ui, row, fmt::format("{:.4g}", range.low), fmt::format("{:.4g}", range.high));
   const BufferShape shape = buffer.shape;

@@ -66,7 +66,7 @@ void LaunchPanel::draw_copy_row(Ui& ui, const LaunchRequest& request, Rect row) 
     copied_ = head;
   }
   ui.text(row, std::string_view(head).substr(request.kernel.size()),
-          {.face = Face::Mono, .size = 0.9F, .colour = ui.theme().accent.text});
+          {.face = Face::Mono, .size = 0.9F, .colour = ui.theme().accent.text, .verbatim = true});
 }
 
 void LaunchPanel::draw_code(Ui& ui, const ProgramSource& source, Rect heading, Rect box) {

@@ -44,7 +44,8 @@ void draw_output(Ui& ui, const std::string& name, const LaunchResult& result, Se
                            index_text(printer.thread, launch.block));
     }
     ui.text(row.cut_left(origin_width, ui.em(0.3F)), origin, muted);
-    ui.text(row, std::string_view(line.text).substr(0, 400), {.face = Face::Mono, .size = 0.92F});
+    ui.text(row, std::string_view(line.text).substr(0, 400),
+            {.face = Face::Mono, .size = 0.92F, .verbatim = true});
   }
 }
 

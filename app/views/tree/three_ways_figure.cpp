@@ -43,7 +43,7 @@ void label_axis(ImAxis axis, const std::vector<double>& ticks,
   ImPlot::SetupAxisTicks(axis, ticks.data(), static_cast<int>(ticks.size()), labels.data());
 }
 
-void set_up_log_axes(std::span<const SizeResult> series) {
+void set_up_log_axes(const Ui& ui, std::span<const SizeResult> series) {
   std::vector<double> sides;
   double least = HUGE_VAL;
   double most = 0;
@@ -60,7 +60,8 @@ void set_up_log_axes(std::span<const SizeResult> series) {
   most = std::max(1.6 * most, 16 * decades.front());
   while (10 * decades.back() < most) decades.push_back(10 * decades.back());
 
-  ImPlot::SetupAxes("side of the image, in pixels (click to choose)", "time",
+  ImPlot::SetupAxes(std::string(ui.translated("side of the image, in pixels (click to choose)")).c_str(),
+                    std::string(ui.translated("time")).c_str(),
                     ImPlotAxisFlags_NoHighlight | ImPlotAxisFlags_NoGridLines, ImPlotAxisFlags_NoHighlight);
   ImPlot::SetupAxisScale(ImAxis_X1, ImPlotScale_Log10);
   ImPlot::SetupAxisScale(ImAxis_Y1, ImPlotScale_Log10);
@@ -125,7 +126,7 @@ std::optional<double> draw_three_ways_plot(Ui& ui, Rect box, std::span<const Siz
   ImGui::SetCursorScreenPos(box.min());
   ImGui::PushFont(nullptr, ui.em(kSmallText));
   if (ImPlot::BeginPlot("ways.plot", box.size(), ImPlotFlags_CanvasOnly | ImPlotFlags_NoFrame)) {
-    set_up_log_axes(series);
+    set_up_log_axes(ui, series);
     const Rect plot = Rect::sized(ImPlot::GetPlotPos(), ImPlot::GetPlotSize());
     ImPlot::PushPlotClipRect();
     const float x = ImPlot::PlotToPixels(selected.work.side, 1).x;

@@ -202,6 +202,7 @@ class DiagramPainter {
                     .size = std::min(0.9F, 0.95F * height_ / ui_.em()),
                     .colour = colour,
                     .align = Align::Centre};
+    style.verbatim = mark.launches.count == 1;
     if (0.75F * ui_.text_width(name, style) > box.width() - 4 && box.width() < ui_.em(4)) return;
     std::string note = mark.launches.count == 1 ? stream_tag(shown_.tree.launches[mark.launches.first]) : "";
     if (mark.launches.count == 1 && mark.hidden > 0) note = "+" + grouped(mark.hidden);

@@ -105,6 +105,7 @@ void draw_row_label(Ui& ui, const ShownTree& shown, LaunchRun run, Rect row) {
   if (!tag.empty())
     ui.text(row.cut_right(std::min(ui.text_width(tag, note), 0.55F * row.width()), ui.em(0.2F)), tag, note);
   TextStyle style = kRowText;
+  style.verbatim = run.count == 1;
   if (run.contains(shown.cursor.selected)) style.face = Face::Bold;
   if (launch.status != LaunchStatus::Ran) style.colour = theme.bad.text;
   ui.flow_text(row, run_name(shown.tree, run), style, 0.25F);

@@ -111,7 +111,9 @@ void SourceChanges::draw_row(Ui& ui, const Row& row, Rect box, float size) {
     ui.text(sign, row.change == LineChange::Removed ? "−" : "+",
             {.face = Face::Bold, .colour = tone.text, .align = Align::Centre});
   }
-  ui.text(box, row.text, {.face = Face::Mono, .size = size, .colour = same ? theme.muted_text : theme.text});
+  ui.text(
+      box, row.text,
+      {.face = Face::Mono, .size = size, .colour = same ? theme.muted_text : theme.text, .verbatim = true});
 }
 
 void SourceChanges::draw(Ui& ui, Rect box) const {

@@ -4,6 +4,7 @@
 
 #include <fmt/format.h>
 
+#include "app/language/verbatim.hpp"
 #include "app/views/tree/shown_tree.hpp"
 #include "app/widgets/quad_batch.hpp"
 #include "core/model/text.hpp"
@@ -53,7 +54,7 @@ Rect draw_bars(Ui& ui, const std::string& title, const std::vector<double>& valu
   return box;
 }
 
-void draw_spans(const Ui& ui, const DataScene& scene,
+void draw_spans(Ui& ui, const DataScene& scene,
                 const std::function<std::optional<Rect>(std::uint32_t)>& place) {
   QuadBatch quads;
   std::size_t drawn = 0;
@@ -68,7 +69,7 @@ void draw_spans(const Ui& ui, const DataScene& scene,
     const std::string& name = scene.tree.kernels[launch.kernel].name;
     if (const auto size = ui.label_size(span->size(), name.size() + 1, 0.9F)) {
       quads.flush();
-      ui.label(span->centre(), name, *size, ui.theme().text);
+      ui.label(span->centre(), verbatim(ui.translator(), name), *size, ui.theme().text);
     }
   }
 }

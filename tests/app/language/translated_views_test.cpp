@@ -1,0 +1,194 @@
+#include <set>
+
+#include "app/language/matching.hpp"
+#include "app/language/words.hpp"
+#include "app/shell/gui_context.hpp"
+#include "app/shell/lessons/view_plan.hpp"
+#include "app/shell/offscreen.hpp"
+#include "app/shell/workbench.hpp"
+#include "core/model/text.hpp"
+#include "core/system/temporary_folder.hpp"
+#include "tests/support/file_runs.hpp"
+#include "tests/support/processes.hpp"
+
+namespace warpglass::test {
+namespace {
+
+/// Draws views, gathers every text that went to the translator, and at the end judges each in each language.
+class TranslatedViews {
+ public:
+  TranslatedViews() {
+    session_.wait_until_idle();
+    for (const auto& devices : {session_.catalog().devices, session_.catalog().profiles}) {
+      for (const DeviceSpec& device : devices) {
+        names_.insert({device.id, device.driver});
+        if (!is_simulator_id(device.id)) names_.insert(device.name);
+      }
+    }
+    for (const Example& example : examples()) names_.emplace(example.name);
+  }
+
+  void show(const ViewState& state) {
+    workbench_.labs().restore(state);
+    REQUIRE(eventually([&] {
+      draw();
+      return !workbench_.busy();
+    }));
+    draw();
+    gather();
+  }
+
+  void show_every_view(Lab lab, ViewState state) {
+    state["lab"] = lab_keys().at(static_cast<std::size_t>(lab));
+    for (const std::string& view : view_keys(lab)) {
+      state["view"] = view;
+      show(state);
+    }
+  }
+
+  /// As a clicker would.
+  void step_through(int steps) {
+    for (; steps > 0 && workbench_.labs().step(1); --steps) draw();
+    gather();
+  }
+
+  std::vector<std::string> kernels() const { return session_.kernel_info().kernels; }
+  const std::set<FindingKind>& kinds_seen() const { return kinds_; }
+  std::filesystem::path folder() const { return folder_.path(); }
+
+  void check_that_nothing_stays_english() const {
+    CHECK(texts_.size() > 50);
+    for (const Language each : {Language::Spanish, Language::Portuguese}) {
+      const language::Catalogue catalogue(each, language::shipped_messages(each));
+      std::map<std::string, language::Translation> translations;
+      for (const std::string& text : texts_) translations[text] = language::translate_text(catalogue, text);
+      for (const auto& [english, translation] : translations)
+        CHECK_MESSAGE(!language::has_words(without_names(translation.kept)), english, " => ",
+                      translation.text);
+    }
+  }
+
+ private:
+  void draw() {
+    canvas_.prepare_frame();
+    workbench_.build_frame();
+  }
+
+  void gather() {
+    for (std::string& text : const_cast<Ui&>(workbench_.ui()).translator().recent_texts())
+      texts_.insert(std::move(text));
+    for (const Diagnostic& diagnostic : session_.diagnostics()) {
+      // The compiler's own words. Findings are listed here too, and start otherwise.
+      if (!language::is_capital(diagnostic.message.front())) names_.emplace(trimmed(diagnostic.message));
+    }
+    if (const Notice* notice = session_.notice(); notice != nullptr && notice->finding)
+      note(*notice->finding);
+    if (session_.failed_run()) note(*session_.failed_run());
+    if (const auto& shown = session_.shown()) note(*shown->result);
+  }
+
+  void note(const Finding& finding) {
+    kinds_.insert(finding.kind);
+    texts_.insert({finding.message, finding.fix});
+  }
+
+  void note(const LaunchResult& result) {
+    for (const Finding& finding : result.findings) note(finding);
+    const Trace& trace = result.trace;
+    names_.insert(trace.request.kernel);
+    for (const Argument& argument : trace.request.arguments)
+      names_.insert({argument.parameter.name, argument.parameter.type.name});
+    if (trace.accesses) {
+      for (const MemoryRegion& region : trace.accesses->regions) names_.insert(region.name);
+    }
+    if (trace.tree) {
+      for (const auto& kernel : trace.tree->kernels) names_.insert(kernel.name);
+    }
+  }
+
+  std::string without_names(std::string text) const {
+    std::vector<std::string> names(names_.begin(), names_.end());
+    std::ranges::sort(names, std::greater{}, &std::string::size);
+    const auto is_edge = [&](std::size_t at) { return at >= text.size() || !language::is_letter(text[at]); };
+    for (const std::string& name : names) {
+      for (auto at = text.find(name); !name.empty() && at != std::string::npos;
+           at = text.find(name, at + 1)) {
+        if (is_edge(at - 1) && is_edge(at + name.size())) text.replace(at, name.size(), "_");
+      }
+    }
+    return text;
+  }
+
+  Session session_{local_worker(), default_form(examples().front()), "sim", [] {}};
+  Offscreen canvas_{{1280, 720}};
+  GuiContext gui_;
+  TemporaryFolder folder_;
+  Workbench workbench_{session_, folder_.path(), {.language = Language::Spanish}};
+  std::set<std::string> texts_;
+  std::set<std::string> names_{"Warpglass", "iota"};
+  std::set<FindingKind> kinds_;
+};
+
+constexpr std::string_view kRareFaults = R"(
+__device__ int deeper(int n) { return n < 0 ? 0 : deeper(n + 1) + deeper(n + 2); }
+__global__ void overflows(int* out) { *out = deeper(threadIdx.x); }
+__global__ void asserts(int* out) { assert(threadIdx.x < 3); }
+__global__ void traps(int* out) { __trap(); }
+__global__ void misaligns(int* out) { *(int*)((char*)out + 1) = 1; }
+__global__ void prints(int* out) { printf("block %d has no thread\n", blockIdx.x); }
+)";
+
+}  // namespace
+
+TEST_CASE_FIXTURE(TranslatedViews, "the Threads, Occupancy and Devices labs are translated") {
+  show_every_view(Lab::Threads,
+                  {{"source", "thread-id"}, {"grid", "3,2"}, {"block", "12,6"}, {"data", "40,10"}});
+  show_every_view(Lab::Threads,
+                  {{"source", "thread-id"}, {"grid", "2,2,2"}, {"block", "4,4,2"}, {"api", "opencl"}});
+  for (const char* formula : {"local-id", "global-id", "position"})
+    show({{"source", "thread-id"}, {"formula", formula}, {"zoom", "lane"}, {"against", "thread-id"}});
+  for (const std::string& stage : stage_keys()) show({{"source", "vector-product"}, {"stage", stage}});
+  show({{"source", "thread-id"}, {"block", "64,64"}});
+  for (const char* registers : {"16", "41", "255", "300"})
+    show({{"lab", "occupancy"}, {"block", "288"}, {"registers", registers}, {"grid", "5000"}});
+  show({{"lab", "occupancy"}, {"block", "32"}, {"shared-bytes", "20000"}});
+  show({{"lab", "occupancy"}, {"block", "32"}, {"registers", "8"}});
+  show({{"lab", "devices"}});
+  check_that_nothing_stays_english();
+}
+
+TEST_CASE_FIXTURE(TranslatedViews,
+                  "every view of every example, and every kind of diagnosis, is translated") {
+  for (const GalleryExample& example : gallery()) {
+    const std::string name(example.name);
+    show_every_view(Lab::Accesses, {{"source", name}});
+    if (example.role == ExampleRole::Sound) continue;
+    show(
+        {{"lab", "accesses"}, {"source", name}, {"view", "compare"}, {"against", std::string(example.twin)}});
+    show({{"lab", "accesses"}, {"source", name}, {"event", "1"}});
+    step_through(6);
+  }
+  for (const TreeExample& example : tree_examples()) {
+    const std::string name(example.gallery.name);
+    // Those with pictures take the simulator long.
+    show_every_view(Lab::Tree, {{example.picture == TreePicture::None ? "source" : "recording", name}});
+  }
+  write_text(folder() / "rare.cu", kRareFaults);
+  for (const std::filesystem::path& path :
+       {fixture("diagnoses/faulty.cu"), fixture("diagnoses/children.cu"), folder() / "rare.cu"}) {
+    show_every_view(Lab::Editor, {{"source", path.string()}});
+    for (const std::string& kernel : kernels())
+      show({{"lab", "editor"}, {"source", path.string()}, {"kernel", kernel}, {"view", "findings"}});
+  }
+  show({{"lab", "accesses"}, {"source", "vector-add"}, {"block", "2000"}});
+
+  using enum FindingKind;
+  for (const FindingKind kind :
+       {InvalidLaunch, OutOfBounds, Misaligned, DivergentBarrier, AssertionFailed, StackOverflow, DeviceFault,
+        Race, UninitializedRead, UnwrittenOutput, Uncoalesced, BankConflict, Divergence, ChildLaunchFailed,
+        InvalidChildPointer, InvalidFree, HostFree})
+    CHECK_MESSAGE(kinds_seen().contains(kind), static_cast<int>(kind));
+  check_that_nothing_stays_english();
+}
+
+}  // namespace warpglass::test
