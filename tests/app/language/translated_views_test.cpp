@@ -6,6 +6,8 @@
 #include "app/shell/lessons/view_plan.hpp"
 #include "app/shell/offscreen.hpp"
 #include "app/shell/workbench.hpp"
+#include "app/views/gemm/gemm_setup.hpp"
+#include "core/experiments/memory/choices.hpp"
 #include "core/model/text.hpp"
 #include "core/system/temporary_folder.hpp"
 #include "tests/support/file_runs.hpp"
@@ -188,6 +190,24 @@ TEST_CASE_FIXTURE(TranslatedViews,
         Race, UninitializedRead, UnwrittenOutput, Uncoalesced, BankConflict, Divergence, ChildLaunchFailed,
         InvalidChildPointer, InvalidFree, HostFree})
     CHECK_MESSAGE(kinds_seen().contains(kind), static_cast<int>(kind));
+  check_that_nothing_stays_english();
+}
+
+TEST_CASE_FIXTURE(TranslatedViews, "the labs that measure are translated") {
+  for (const std::string_view tab : kGemmTabKeys)
+    show({{"lab", "gemm"}, {"source", "recording"}, {"tab", std::string(tab)}});
+  for (const char* rung : {"naive", "warp-tiles", "hopper"}) {
+    for (const char* tab : {"ladder", "roofline", "tiles"})
+      show({{"lab", "gemm"}, {"source", "recording"}, {"tab", tab}, {"rung", rung}});
+    step_through(4);
+  }
+  const auto show_memory = [&](const char* tab, const char* key, std::string_view value) {
+    show({{"lab", "memory"}, {"source", "recording"}, {"tab", tab}, {key, std::string(value)}});
+  };
+  for (int step = 1; step <= 6; ++step) show_memory("life", "step", std::to_string(step));
+  for (const auto key : memory::kKeys<memory::Scenario>) show_memory("sandbox", "scenario", key);
+  for (const auto key : memory::kKeys<memory::Layout>) show_memory("layouts", "layout", key);
+  for (const auto key : memory::kKeys<memory::Contest>) show_memory("compare", "comparison", key);
   check_that_nothing_stays_english();
 }
 
