@@ -19,6 +19,7 @@ struct SplitOptions {
   std::optional<std::string> strategy;
   std::vector<std::string> kills;
   std::vector<std::string> hangs;
+  std::optional<std::string> repeats;
   bool compare = false;
   std::string profile{kMeasuredProfile};
   std::optional<std::string> recording_file;
@@ -162,6 +163,7 @@ void print_split(const SplitReport& report, const SplitDevice& projected) {
   const Recommendation best = recommend_split(report.shape, report.devices);
   fmt::print("\nModelled: the best strategy is {}, with a speed-up of {:.2f}.\n",
              strategy_name(best.strategy), best.speedup);
+  if (best.speedup < kWorthwhileSpeedup) fmt::print("The model recommends the fastest device alone.\n");
   const auto ms_on = [&](std::uint32_t count) {
     return projected_ms(report.shape, first.variant.strategy, projected, count);
   };
@@ -176,6 +178,13 @@ ExitStatus split_command(const SplitOptions& options, const CommonOptions& commo
   SplitSetup setup{.shape = parse_split_size(options.size)};
   const auto strategy = options.strategy ? std::optional(parse_strategy(*options.strategy)) : std::nullopt;
   const std::uint32_t workers = parse_count(options.workers, "--workers");
+  if (options.repeats) {
+    constexpr std::uint32_t kMostRepeats = 99;
+    setup.repeats = parse_count(*options.repeats, "--repeats");
+    if (setup.repeats == 0 || setup.repeats > kMostRepeats)
+      throw Error("--repeats is from 1 to {}.", kMostRepeats);
+    setup.repeat_budget = Seconds::max();
+  }
   require_projectable(options.profile);
   setup.team = choose_team(discover_devices(common.workers), options.devices, workers);
   SplitVariant variant{.devices = static_cast<std::uint32_t>(setup.team.size()),
@@ -212,6 +221,9 @@ Action define_split(CLI::App& command) {
       ->type_name("NAME");
   command.add_option("--kill", options->kills, "Kill the Nth device's worker mid-run")->type_name("N");
   command.add_option("--hang", options->hangs, "Make the Nth device's worker hang mid-run")->type_name("N");
+  command
+      .add_option("--repeats", options->repeats, "Runs to take the median of (default: up to 3 in a second)")
+      ->type_name("N");
   command.add_flag("--compare", options->compare, "Also run every strategy, fewer devices, and each fault");
   command.add_option("--profile", options->profile, "The GPU to project, such as rx580 (default: measured)")
       ->type_name("NAME");

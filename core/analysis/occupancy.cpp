@@ -43,6 +43,8 @@ std::string_view resource_name(SmResource resource) {
 }
 
 Occupancy compute_occupancy(const DeviceSpec& device, const BlockNeeds& needs) {
+  if (is_profile(device) && !device.compute_capability && device.api == Api::OpenCl)
+    throw Error("The occupancy calculator is NVIDIA's, and does not cover {}.", device.name);
   if (!device.sm_limits || !device.compute_capability) {
     throw Error(
         "{} does not say how many work-groups one compute unit holds. Choose an NVIDIA GPU or a profile.",

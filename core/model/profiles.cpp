@@ -17,13 +17,15 @@ std::vector<DeviceSpec> load_profiles() {
   }
   std::ranges::sort(profiles, {}, [](const DeviceSpec& profile) {
     const auto capability = profile.compute_capability.value_or(ComputeCapability{});
-    return std::tuple(capability.major, capability.minor, profile.id);
+    return std::tuple(profile.api, capability.major, capability.minor, profile.id);
   });
   return profiles;
 }
 
 std::vector<DeviceSpec> simulated_devices() {
   std::vector<DeviceSpec> devices = load_profiles();
+  // The simulator runs PTX, so it stands in only for NVIDIA's GPUs.
+  std::erase_if(devices, [](const DeviceSpec& profile) { return profile.api != Api::Cuda; });
   for (DeviceSpec& device : devices) {
     device.id = "sim:" + device.id;
     device.name = "Simulated " + device.name;

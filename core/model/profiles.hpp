@@ -7,10 +7,10 @@
 
 namespace warpglass {
 
-/// The GPUs in assets/profiles, oldest architecture first.
+/// The GPUs in assets/profiles, NVIDIA's first and from the oldest architecture.
 std::vector<DeviceSpec> load_profiles();
 
-/// "sim", then "sim:PROFILE" for each profile.
+/// "sim", then "sim:PROFILE" for each of NVIDIA's profiles.
 std::vector<DeviceSpec> simulated_devices();
 
 /// OpenCL names an NVIDIA GPU's compute capability but not the SM limits that follow from it.

@@ -41,7 +41,7 @@ void DeviceLink::align_clocks() {
   device_zero_ = asked + (SplitClock::now() - asked) / 2;
 }
 
-void DeviceLink::start_tile(const HostProduct& product, const SplitPlan& plan, TakenTile taken) {
+void DeviceLink::start_tile(const ProductOnHost& product, const SplitPlan& plan, TakenTile taken) {
   const auto [strip, panel] = taken.tile;
   const std::size_t n = product.shape.n;
   const std::size_t k = product.shape.k;
@@ -69,7 +69,7 @@ void DeviceLink::start_tile(const HostProduct& product, const SplitPlan& plan, T
   in_flight_.push_back(record);
 }
 
-TileRecord DeviceLink::fetch_tile(const HostProduct& product) {
+TileRecord DeviceLink::fetch_tile(const ProductOnHost& product) {
   TileRecord record = in_flight_.front();
   in_flight_.pop_front();
   const double asked_ms = product.now_ms();
@@ -87,7 +87,7 @@ TileRecord DeviceLink::fetch_tile(const HostProduct& product) {
   auto& [upload, compute, download] = record.on_device;
   const double shift = std::max(std::min(product.ms_at(device_zero_), arrived_ms - download.end_ms),
                                 record.send.start_ms - upload.start_ms);
-  for (TimeSpan* span : {&upload, &compute, &download})
+  for (TimedSpan* span : {&upload, &compute, &download})
     *span = {span->start_ms + shift, span->end_ms + shift};
   record.receive = {std::clamp(download.end_ms, asked_ms, arrived_ms), arrived_ms};
   return record;

@@ -13,7 +13,7 @@ namespace warpglass {
 using SplitClock = std::chrono::steady_clock;
 
 /// The matrices on the host, and the moment from which a run's times count.
-struct HostProduct {
+struct ProductOnHost {
   GemmShape shape;
   std::span<const float> a;
   std::span<const float> b;
@@ -43,9 +43,9 @@ class DeviceLink {
   void set_deadline(std::optional<Seconds> deadline) {
     client_.set_step_limit(deadline.value_or(step_limit_));
   }
-  void start_tile(const HostProduct& product, const SplitPlan& plan, TakenTile taken);
+  void start_tile(const ProductOnHost& product, const SplitPlan& plan, TakenTile taken);
   /// Waits for the oldest tile, and puts it into C.
-  TileRecord fetch_tile(const HostProduct& product);
+  TileRecord fetch_tile(const ProductOnHost& product);
   void cause(FaultKind fault);
   SensorReading read_sensors();
 

@@ -97,7 +97,9 @@ DeviceRates fit_rates(std::span<const TileRecord> tiles, std::uint32_t depth) {
   double call_ms = tiles.front().send.length_ms();
   for (const TileRecord& tile : tiles) call_ms = std::min(call_ms, tile.send.length_ms());
   // A floor, for a product so small that its messages are all overhead.
-  const auto beyond_call = [&](TimeSpan span) { return std::max(span.length_ms() - call_ms, call_ms / 100); };
+  const auto beyond_call = [&](TimedSpan span) {
+    return std::max(span.length_ms() - call_ms, call_ms / 100);
+  };
   for (const TileRecord& tile : tiles) {
     sent += static_cast<double>(tile.sent_bytes);
     returned += static_cast<double>(sizeof(float)) * tile.rows.size * tile.columns.size;

@@ -13,9 +13,23 @@ constexpr std::array<std::string_view, 4> kStrategyNames{"rows", "blocks", "weig
 constexpr std::array<std::string_view, 4> kStrategyTitles{"Equal rows", "2D blocks", "Weighted rows",
                                                           "Tile queue"};
 
-/// Divides `length` lines by weight, and each part into bands of at most `side`, which are added to `bands`.
+constexpr std::uint32_t kUsualSide = 256;
+
+struct BandSizes {
+  std::uint32_t opening;  ///< Of the first two of a part.
+  std::uint32_t usual;
+};
+
+/// Nothing hides a device's first strip and panel, so they are halved where half a tile still fills it.
+BandSizes band_sizes_for(GemmShape shape, std::span<const DevicePace> devices) {
+  const std::uint32_t side = tile_side(shape, devices);
+  const std::uint32_t filling = std::ranges::max(devices, {}, &DevicePace::filling_side).filling_side;
+  return {side / 2 >= std::max(kUsualSide, filling) ? side / 2 : side, side};
+}
+
+/// Divides `length` lines by weight, and each part into bands, which are added to `bands`.
 /// Returns each part as a range of those.
-std::vector<Band> cut_into_bands(std::uint32_t length, std::span<const double> weights, std::uint32_t side,
+std::vector<Band> cut_into_bands(std::uint32_t length, std::span<const double> weights, BandSizes sizes,
                                  std::vector<Band>& bands) {
   const double total = std::accumulate(weights.begin(), weights.end(), 0.0);
   std::vector<Band> parts;
@@ -25,20 +39,20 @@ std::vector<Band> cut_into_bands(std::uint32_t length, std::span<const double> w
     so_far += weight;
     const auto end = static_cast<std::uint32_t>(std::llround(length * (so_far / total)));
     const auto first = static_cast<std::uint32_t>(bands.size());
-    for (; line < end; line += bands.back().size) bands.push_back({line, std::min(side, end - line)});
+    for (; line < end; line += bands.back().size)
+      bands.push_back({line, std::min(bands.size() < first + 2 ? sizes.opening : sizes.usual, end - line)});
     parts.push_back({first, static_cast<std::uint32_t>(bands.size()) - first});
   }
   return parts;
 }
 
-/// Column by column, so that each panel of B that arrives brings work for as long as the next one travels.
+/// In a growing square, so that each strip or panel that arrives brings work for while the next one travels.
 std::vector<Tile> tiles_of(Band strips, Band panels) {
   std::vector<Tile> tiles;
   for (std::uint32_t panel = panels.start; panel < panels.start + panels.size; ++panel) {
     for (std::uint32_t strip = strips.start; strip < strips.start + strips.size; ++strip)
       tiles.push_back({strip, panel});
   }
-  // A growing square, in which new strips and new panels take turns.
   std::ranges::stable_sort(tiles, {}, [&](const Tile& tile) {
     return std::max(tile.strip - strips.start, tile.panel - panels.start);
   });
@@ -96,9 +110,8 @@ std::uint32_t tile_side(GemmShape shape, std::span<const DevicePace> devices) {
   constexpr double kBandsAcross = 16;
   constexpr double kLeastTilesEach = 4;
   constexpr double kLongestLaunchMs = 200;
-  constexpr double kUsualSide = 256;
   constexpr double kLeastUsefulSide = 64;
-  double side = std::max(kUsualSide, std::max(shape.m, shape.n) / kBandsAcross);
+  double side = std::max<double>(kUsualSide, std::max(shape.m, shape.n) / kBandsAcross);
   for (const DevicePace& device : devices) side = std::max<double>(side, device.filling_side);
   for (const DevicePace& device : devices) {
     const double area = kLongestLaunchMs * device.gflops * 1e6 / (2.0 * shape.k);
@@ -117,14 +130,14 @@ std::uint32_t tile_side(GemmShape shape, std::span<const DevicePace> devices) {
 }
 
 SplitPlan plan_split(GemmShape shape, Strategy strategy, std::span<const DevicePace> devices) {
-  const std::uint32_t side = tile_side(shape, devices);
+  const BandSizes sizes = band_sizes_for(shape, devices);
   const std::size_t columns = strategy == Strategy::Blocks ? block_columns(shape, devices.size()) : 1;
   std::vector<double> heights(strategy == Strategy::Queue ? 1 : devices.size() / columns, 1);
   if (strategy == Strategy::WeightedRows)
     std::ranges::transform(devices, heights.begin(), &DevicePace::speed);
   SplitPlan plan;
-  const std::vector<Band> down = cut_into_bands(shape.m, heights, side, plan.strips);
-  const std::vector<Band> across = cut_into_bands(shape.n, std::vector(columns, 1.0), side, plan.panels);
+  const std::vector<Band> down = cut_into_bands(shape.m, heights, sizes, plan.strips);
+  const std::vector<Band> across = cut_into_bands(shape.n, std::vector(columns, 1.0), sizes, plan.panels);
   if (strategy == Strategy::Queue) {
     deal_from_queue(plan, devices.size());
     return plan;

@@ -9,11 +9,11 @@
 namespace warpglass {
 namespace {
 
-double covered_ms(std::vector<TimeSpan> spans) {
-  std::ranges::sort(spans, {}, &TimeSpan::start_ms);
+double covered_ms(std::vector<TimedSpan> spans) {
+  std::ranges::sort(spans, {}, &TimedSpan::start_ms);
   double total = 0;
   double reached = 0;
-  for (const TimeSpan& span : spans) {
+  for (const TimedSpan& span : spans) {
     total += std::max(0.0, span.end_ms - std::max(reached, span.start_ms));
     reached = std::max(reached, span.end_ms);
   }
@@ -22,8 +22,8 @@ double covered_ms(std::vector<TimeSpan> spans) {
 
 DeviceShare share_of(GemmShape shape, const SplitRun& run, std::uint32_t device) {
   DeviceShare share;
-  std::vector<TimeSpan> engaged;
-  std::vector<TimeSpan> moving;
+  std::vector<TimedSpan> engaged;
+  std::vector<TimedSpan> moving;
   for (const TileRecord& tile : run.tiles) {
     if (tile.device != device) continue;
     ++share.tiles;
@@ -101,12 +101,14 @@ std::string split_verdict(const SplitReport& report, const SplitRun& run) {
                        duration_text(loss.silence.length_ms() * 1e6));
   }
   if (run.variant.devices == 1) return "With one device there is nothing to split.";
-  constexpr double kLevel = 0.05;
-  if (figures.speedup < 1 - kLevel)
+  if (figures.speedup < 1 / kWorthwhileSpeedup)
     return fmt::format("Splitting loses: device {} alone is {:.2f} times as fast.", figures.fastest + 1,
                        1 / figures.speedup);
-  if (figures.speedup < 1 + kLevel)
+  if (figures.speedup < kWorthwhileSpeedup)
     return fmt::format("Splitting gains nothing: device {} alone is about as fast.", figures.fastest + 1);
+  if (figures.communication > 0.5)
+    return fmt::format("{} devices are {:.2f} times as fast as one, but mostly wait for data.",
+                       run.variant.devices, figures.speedup);
   return fmt::format("{} devices are {:.2f} times as fast as the fastest alone.", run.variant.devices,
                      figures.speedup);
 }

@@ -11,6 +11,9 @@ inline constexpr std::uint32_t kLongestSplitSide = 65'536;
 /// Of one matrix. The host keeps all three, to send them and to verify the result.
 inline constexpr std::uint64_t kMostSplitElements = std::uint64_t{1} << 28U;
 
+/// Less than this is within the noise of a run.
+inline constexpr double kWorthwhileSpeedup = 1.05;
+
 /// Fitted to a device's run alone.
 struct DeviceRates {
   double gflops = 1;        ///< Of its kernel.
@@ -57,15 +60,15 @@ struct TileRecord {
   std::uint32_t device = 0;
   bool inherited = false;
   std::uint64_t sent_bytes = 0;
-  TimeSpan send;
+  TimedSpan send;
   StreamedTimes on_device;
-  TimeSpan receive;
+  TimedSpan receive;
 };
 
 struct DeviceLoss {
   std::uint32_t device = 0;
   bool hung = false;
-  TimeSpan silence;         ///< From the call that it did not answer until it was given up.
+  TimedSpan silence;        ///< From the call that it did not answer until it was given up.
   std::uint32_t tiles = 0;  ///< That it left to the others.
   std::string reason;
 };

@@ -37,7 +37,7 @@ auto spans_of(Record& tile) {
 Json tile_row(const TileRecord& tile) {
   Json row{tile.rows.start, tile.rows.size,         tile.columns.start, tile.columns.size,
            tile.device,     tile.inherited ? 1 : 0, tile.sent_bytes};
-  for (const TimeSpan* span : spans_of(tile)) {
+  for (const TimedSpan* span : spans_of(tile)) {
     row.push_back(std::llround(span->start_ms * 1000));
     row.push_back(std::llround(span->end_ms * 1000));
   }
@@ -47,7 +47,7 @@ Json tile_row(const TileRecord& tile) {
 TileRecord tile_from_row(const Json& row) {
   TileRecord tile{{row.at(0), row.at(1)}, {row.at(2), row.at(3)}, row.at(4), row.at(5) == 1, row.at(6)};
   std::size_t next = 7;
-  for (TimeSpan* span : spans_of(tile)) {
+  for (TimedSpan* span : spans_of(tile)) {
     *span = {row.at(next).get<double>() / 1000, row.at(next + 1).get<double>() / 1000};
     next += 2;
   }
@@ -97,7 +97,7 @@ void check_recorded_run(const SplitReport& report, const SplitRun& run) {
   require_sound(count >= 1 && count <= report.devices.size() && run.sensors.size() == count, "devices");
   require_sound(is_plausible(run.ms), "ms");
   require_sound(run.verified || !report.mismatch.empty(), "verified");
-  const auto is_span = [&](TimeSpan span) {
+  const auto is_span = [&](TimedSpan span) {
     return span.start_ms >= 0 && span.start_ms <= span.end_ms && span.end_ms <= 2 * run.ms + 1e5;
   };
   const auto lies_in = [](Band band, std::uint32_t side) {
@@ -111,7 +111,7 @@ void check_recorded_run(const SplitReport& report, const SplitRun& run) {
     require_sound(
         tile.device < count && lies_in(tile.rows, report.shape.m) && lies_in(tile.columns, report.shape.n),
         "tiles");
-    for (const TimeSpan* span : spans_of(tile)) require_sound(is_span(*span), "tiles");
+    for (const TimedSpan* span : spans_of(tile)) require_sound(is_span(*span), "tiles");
     area += std::uint64_t{tile.rows.size} * tile.columns.size;
   }
   require_sound(area == std::uint64_t{report.shape.m} * report.shape.n, "tiles");

@@ -15,16 +15,16 @@ class DeviceShift {
   DeviceShift(const Participant& participant, std::uint32_t device, const SplitPlan& plan, TileBoard& board)
       : participant_(participant), device_(device), plan_(plan), board_(board) {}
 
-  void prepare(const HostProduct& product) {
+  void prepare(const ProductOnHost& product) {
     guarded(product, [&] { link().prepare(participant_.rung, product.shape.k, plan_); });
     // Before the run, which starts the times afresh.
     if (loss_) loss_->silence = {};
   }
-  void align_clocks(const HostProduct& product) {
+  void align_clocks(const ProductOnHost& product) {
     guarded(product, [&] { link().align_clocks(); });
     if (loss_) loss_->silence = {};
   }
-  void work(const HostProduct& product) {
+  void work(const ProductOnHost& product) {
     guarded(product, [&] {
       while (start_tiles(product)) fetch_one(product);
     });
@@ -47,7 +47,7 @@ class DeviceShift {
  private:
   DeviceLink& link() const { return **participant_.link; }
 
-  void guarded(const HostProduct& product, const std::function<void()>& step) {
+  void guarded(const ProductOnHost& product, const std::function<void()>& step) {
     if (*participant_.link == nullptr) return;
     try {
       step();
@@ -65,14 +65,14 @@ class DeviceShift {
     participant_.link->reset();
   }
 
-  void before_call(const HostProduct& product) {
+  void before_call(const ProductOnHost& product) {
     // Giving up the last device gains nothing, so it gets the benefit of the doubt.
     link().set_deadline(board_.devices_left() > 1 ? std::optional(participant_.deadline) : std::nullopt);
     asked_ms_ = product.now_ms();
   }
 
   /// False once the run is over.
-  bool start_tiles(const HostProduct& product) {
+  bool start_tiles(const ProductOnHost& product) {
     while (taken_.size() < kTilesInFlight) {
       const auto next = taken_.empty() ? board_.wait_and_take(device_) : board_.take(device_);
       if (!next) break;
@@ -83,7 +83,7 @@ class DeviceShift {
     return !taken_.empty();
   }
 
-  void fetch_one(const HostProduct& product) {
+  void fetch_one(const ProductOnHost& product) {
     before_call(product);
     if (participant_.fault && (board_.fraction_done() >= kFaultProgress || taken_.size() < kTilesInFlight))
       link().cause(*participant_.fault);
@@ -104,8 +104,8 @@ class DeviceShift {
   bool cancelled_ = false;
 };
 
-void on_all_devices(std::vector<DeviceShift>& shifts, void (DeviceShift::*step)(const HostProduct&),
-                    const HostProduct& product) {
+void on_all_devices(std::vector<DeviceShift>& shifts, void (DeviceShift::*step)(const ProductOnHost&),
+                    const ProductOnHost& product) {
   std::vector<std::jthread> threads;
   threads.reserve(shifts.size());
   for (DeviceShift& shift : shifts) threads.emplace_back(step, &shift, std::cref(product));
@@ -113,7 +113,7 @@ void on_all_devices(std::vector<DeviceShift>& shifts, void (DeviceShift::*step)(
 
 }  // namespace
 
-SplitRun run_split(HostProduct product, const SplitPlan& plan, std::span<const Participant> participants) {
+SplitRun run_split(ProductOnHost product, const SplitPlan& plan, std::span<const Participant> participants) {
   TileBoard board(plan);
   std::vector<DeviceShift> shifts;
   shifts.reserve(participants.size());

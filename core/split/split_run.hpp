@@ -14,6 +14,6 @@ struct Participant {
 
 /// Computes C once, with a thread for each device. A lost device's tiles go to the others. Throws if all are
 /// lost, or on cancelling. The result is not yet verified.
-SplitRun run_split(HostProduct product, const SplitPlan& plan, std::span<const Participant> participants);
+SplitRun run_split(ProductOnHost product, const SplitPlan& plan, std::span<const Participant> participants);
 
 }  // namespace warpglass

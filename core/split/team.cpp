@@ -14,8 +14,7 @@ bool is_pocl_device(const DeviceSpec& device) {
 /// Only a local worker's environment can be set.
 const DeviceSpec& local_pocl_device(const DeviceCatalog& catalog) {
   const auto found = std::ranges::find_if(catalog.devices, [](const DeviceSpec& device) {
-    return is_pocl_device(device) && device.id.starts_with("opencl:") &&
-           device.id.find('/') == std::string::npos;
+    return is_pocl_device(device) && remote_of(device.id).empty();
   });
   if (found == catalog.devices.end())
     throw Error("Single-threaded workers need PoCL on this machine, and ./run installs it.");

@@ -95,7 +95,7 @@ TEST_CASE("the profiles hold their published figures and name their sources") {
     CHECK(is_profile(gpu));
     CHECK_FALSE(gpu.sources.empty());
   }
-  CHECK(ids == "gtx1060 t4 a100 rtx4090 h100 h200 rtx5090 ");
+  CHECK(ids == "gtx1060 t4 a100 rtx4090 h100 h200 rtx5090 rx580 ");
   const auto figures = [](std::string_view id) {
     const DeviceSpec gpu = profile(id);
     return fmt::format("{}.{} {} {} {}", present(gpu.compute_capability).major,

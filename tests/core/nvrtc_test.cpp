@@ -9,6 +9,7 @@ TEST_CASE("every example compiles to machine code for every profile") {
   const Nvrtc nvrtc;
   for (const Example& example : examples()) {
     for (const DeviceSpec& gpu : load_profiles()) {
+      if (gpu.api != Api::Cuda) continue;
       CAPTURE(gpu.id);
       const CompiledCuda compiled =
           nvrtc.compile(example_source(example, Api::Cuda), std::array{std::string(example.kernel)},

@@ -22,7 +22,7 @@ struct StreamedLaunch {
   std::span<std::byte> destination;
 };
 
-struct TimeSpan {
+struct TimedSpan {
   double start_ms = 0;
   double end_ms = 0;
 
@@ -31,9 +31,9 @@ struct TimeSpan {
 
 /// By the device's events, since `start_clock`.
 struct StreamedTimes {
-  TimeSpan upload;
-  TimeSpan compute;
-  TimeSpan download;
+  TimedSpan upload;
+  TimedSpan compute;
+  TimedSpan download;
 };
 
 struct SensorReading {
@@ -52,6 +52,10 @@ class DeviceStreams {
 
   /// Sets the zero of the times to a moment within this call. Nothing may be in flight.
   virtual void start_clock() = 0;
+  /// Where a device's memory is the host's, lends a buffer's own bytes, so that uploading them copies
+  /// nothing. The loan ends with that upload, or with `end_loans`. Empty on other devices.
+  virtual std::span<std::byte> lend(const DeviceBuffer& /*buffer*/, std::uint64_t /*bytes*/) { return {}; }
+  virtual void end_loans() {}
   /// Returns at once. `queue` is of a program on the same driver.
   virtual void submit(LaunchQueue& queue, const StreamedLaunch& work) = 0;
   virtual StreamedTimes wait_for_oldest() = 0;

@@ -1,17 +1,39 @@
 #include "core/backends/opencl/opencl_streams.hpp"
 
 #include <deque>
+#include <map>
 
+#include "core/backends/opencl/opencl_attributes.hpp"
 #include "core/backends/opencl/opencl_queue.hpp"
 
 namespace warpglass {
 namespace {
 
-/// Kernels run in the driver's queue, and each direction of copy has a queue of its own.
+/// Kernels run in the driver's queue, and each direction of copy has a queue of its own. A CPU has no copy
+/// engine, and there separate queues would only put one tile's download behind the next tile's kernel.
 class OpenClStreams final : public DeviceStreams {
  public:
   OpenClStreams(cl_device_id device, cl_command_queue queue, MemoryOf memory_of)
-      : kernels_(queue), memory_of_(memory_of), uploads_(new_queue(device)), downloads_(new_queue(device)) {}
+      : is_cpu_((device_number<cl_device_type>(device, CL_DEVICE_TYPE) & CL_DEVICE_TYPE_CPU) != 0),
+        kernels_(queue),
+        memory_of_(memory_of),
+        uploads_(copy_queue(device)),
+        downloads_(copy_queue(device)) {}
+
+  std::span<std::byte> lend(const DeviceBuffer& buffer, std::uint64_t bytes) override {
+    if (!is_cpu_) return {};
+    cl_int status = CL_SUCCESS;
+    void* mapped = clEnqueueMapBuffer(uploads_.get(), memory_of_(buffer), CL_TRUE, CL_MAP_WRITE, 0, bytes, 0,
+                                      nullptr, nullptr, &status);
+    check_opencl(status, "map a buffer");
+    loans_[memory_of_(buffer)] = mapped;
+    return {static_cast<std::byte*>(mapped), bytes};
+  }
+
+  void end_loans() override {
+    while (!loans_.empty()) upload(loans_.begin()->first, {});
+    check_opencl(clFinish(uploads_.get()), "unmap a buffer");
+  }
 
   /// OpenCL 1.2 cannot be asked the time, and some drivers do not time markers. So a small copy is timed.
   void start_clock() override {
@@ -53,8 +75,8 @@ class OpenClStreams final : public DeviceStreams {
     in_flight_.pop_front();
     cl_event last = events.download.get();
     check_opencl(clWaitForEvents(1, &last), "finish a kernel");
-    const TimeSpan compute = span_of(events.kernel, events.kernel);
-    return {events.uploads.empty() ? TimeSpan{compute.start_ms, compute.start_ms}
+    const TimedSpan compute = span_of(events.kernel, events.kernel);
+    return {events.uploads.empty() ? TimedSpan{compute.start_ms, compute.start_ms}
                                    : span_of(events.uploads.front(), events.uploads.back()),
             compute, span_of(events.download, events.download)};
   }
@@ -73,21 +95,30 @@ class OpenClStreams final : public DeviceStreams {
                  "find its context");
     return context;
   }
-  OwnedCl<cl_command_queue> new_queue(cl_device_id device) const {
+  OwnedCl<cl_command_queue> copy_queue(cl_device_id device) const {
+    if (is_cpu_) {
+      check_opencl(clRetainCommandQueue(kernels_), "share a queue");
+      return {kernels_, clReleaseCommandQueue};
+    }
     cl_int status = CL_SUCCESS;
     OwnedCl<cl_command_queue> queue(
         clCreateCommandQueue(context(), device, CL_QUEUE_PROFILING_ENABLE, &status), clReleaseCommandQueue);
     check_opencl(status, "create a queue");
     return queue;
   }
-  OwnedCl<cl_event> upload(cl_mem memory, std::span<const std::byte> bytes) const {
+  OwnedCl<cl_event> upload(cl_mem memory, std::span<const std::byte> bytes) {
     cl_event event = nullptr;
+    if (const auto loan = loans_.extract(memory)) {
+      check_opencl(clEnqueueUnmapMemObject(uploads_.get(), memory, loan.mapped(), 0, nullptr, &event),
+                   "unmap a buffer");
+      return {event, clReleaseEvent};
+    }
     check_opencl(clEnqueueWriteBuffer(uploads_.get(), memory, CL_FALSE, 0, bytes.size(), bytes.data(), 0,
                                       nullptr, &event),
                  "copy to the device");
     return {event, clReleaseEvent};
   }
-  TimeSpan span_of(const OwnedCl<cl_event>& first, const OwnedCl<cl_event>& last) const {
+  TimedSpan span_of(const OwnedCl<cl_event>& first, const OwnedCl<cl_event>& last) const {
     const auto since_origin = [&](cl_ulong moment) {
       return static_cast<double>(static_cast<std::int64_t>(moment - origin_)) / 1e6;
     };
@@ -95,10 +126,12 @@ class OpenClStreams final : public DeviceStreams {
             since_origin(event_time(last.get(), CL_PROFILING_COMMAND_END))};
   }
 
+  bool is_cpu_;
   cl_command_queue kernels_;
   MemoryOf memory_of_;
   OwnedCl<cl_command_queue> uploads_;
   OwnedCl<cl_command_queue> downloads_;
+  std::map<cl_mem, void*> loans_;
   cl_ulong origin_ = 0;
   std::deque<Events> in_flight_;
 };

@@ -12,7 +12,7 @@ inline constexpr std::string_view kSplitService = "split";
 /// While one tile is computed, the one before it is fetched and the one after it is sent.
 inline constexpr std::size_t kTilesInFlight = 2;
 
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(TimeSpan, start_ms, end_ms)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(TimedSpan, start_ms, end_ms)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(StreamedTimes, upload, compute, download)
 void to_json(Json& json, const SensorReading& value);
 void from_json(const Json& json, SensorReading& value);

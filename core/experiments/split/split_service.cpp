@@ -1,9 +1,13 @@
+#include <fcntl.h>
+#include <unistd.h>
+
 #include <algorithm>
 #include <array>
 #include <chrono>
 #include <csignal>
 #include <cstring>
 #include <thread>
+#include <utility>
 
 #include "core/backends/common/launch_queue.hpp"
 #include "core/experiments/split/rung_trial.hpp"
@@ -16,6 +20,7 @@ struct HeldBand {
   std::uint32_t lines = 0;
   std::uint64_t bytes = 0;
   std::unique_ptr<DeviceBuffer> buffer;
+  std::span<std::byte> lent;  ///< The buffer's own memory, until it is filled, if the device lends it.
 };
 
 /// What one tile in flight uses, and the tile after next uses again.
@@ -32,6 +37,10 @@ class SplitService final : public Service {
  public:
   SplitService(Driver& driver, BenchSource& source)
       : driver_(driver), bench_(source.bench()), streams_(bench_->open_streams()) {
+#ifdef F_SETPIPE_SZ
+    // A and B arrive on stdin, in fewer turns if it holds more. This fails harmlessly if it is no pipe.
+    fcntl(STDIN_FILENO, F_SETPIPE_SZ, 1 << 20);
+#endif
     for (Rung& rung : ladder_for(driver.device(), bench_->is_cpu())) {
       if (rung.kind == RungKind::Tiled && rung.precision == Precision::Fp32 && rung.obstacle.empty())
         rungs_.push_back(std::move(rung));
@@ -108,6 +117,7 @@ class SplitService final : public Service {
   void prepare(const PrepareTiles& plan) {
     if (plan.strip_rows.empty() || plan.panel_columns.empty() || started_ != fetched_)
       throw Error("A split product was prepared out of turn.");
+    streams_->end_loans();
     depth_ = plan.depth;
     hold(strips_, plan.strip_rows);
     hold(panels_, plan.panel_columns);
@@ -121,6 +131,9 @@ class SplitService final : public Service {
       slot = {input, output, touched_pinned(input), touched_pinned(output), touched_buffer(output)};
     }
     if (plan.rung != rung_) load(rung_named(plan.rung));
+    for (std::vector<HeldBand>* bands : {&strips_, &panels_}) {
+      for (HeldBand& band : *bands) band.lent = streams_->lend(*band.buffer, band.bytes);
+    }
   }
 
   void load(const Rung& rung) {
@@ -151,18 +164,21 @@ class SplitService final : public Service {
   }
 
   void start(const StartTile& tile, std::span<const std::byte> bytes) {
-    const HeldBand& strip = strips_.at(tile.strip);
-    const HeldBand& panel = panels_.at(tile.panel);
+    HeldBand& strip = strips_.at(tile.strip);
+    HeldBand& panel = panels_.at(tile.panel);
     if (!queue_ || started_ - fetched_ == kTilesInFlight ||
         bytes.size() != (tile.with_strip ? strip.bytes : 0) + (tile.with_panel ? panel.bytes : 0))
       throw Error("A tile arrived out of turn, or with the wrong size.");
     TileSlot& slot = slots_.at(started_ % kTilesInFlight);
-    std::ranges::copy(bytes, slot.input.get());
-    const std::span<const std::byte> staged(slot.input.get(), bytes.size());
     const GemmShape shape{strip.lines, panel.lines, depth_};
     StreamedLaunch work = product_of(strip, panel, slot, shape);
-    if (tile.with_strip) work.uploads.push_back({strip.buffer.get(), staged.first(strip.bytes)});
-    if (tile.with_panel) work.uploads.push_back({panel.buffer.get(), staged.last(panel.bytes)});
+    const auto stage = [&](HeldBand& band, std::uint64_t offset) {
+      std::byte* staged = band.lent.empty() ? slot.input.get() + offset : std::exchange(band.lent, {}).data();
+      std::memcpy(staged, bytes.data() + offset, band.bytes);
+      work.uploads.push_back({band.buffer.get(), {staged, band.bytes}});
+    };
+    if (tile.with_strip) stage(strip, 0);
+    if (tile.with_panel) stage(panel, bytes.size() - panel.bytes);
     slot.output_bytes = work.destination.size();
     streams_->submit(*queue_, work);
     ++started_;
