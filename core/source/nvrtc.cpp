@@ -46,10 +46,12 @@ std::string as_text(std::string terminated) {
 /// first.
 std::vector<std::string> find_include_options(const SharedLibrary& library) {
   std::error_code absent;
-  std::filesystem::path folder =
+  const std::filesystem::path beside =
       std::filesystem::canonical(library.file_of("nvrtcVersion"), absent).parent_path().parent_path() /
       "include";
-  for (const char* other : {"/usr/local/cuda/include", WARPGLASS_CUDA_INCLUDE_DIR}) {
+  std::filesystem::path folder = beside;
+  // An install may hold only the headers that can be redistributed, which are then better than none.
+  for (const char* other : {"/usr/local/cuda/include", WARPGLASS_CUDA_INCLUDE_DIR, beside.c_str()}) {
     if (!std::filesystem::exists(folder / "cooperative_groups.h", absent)) folder = other;
   }
   // CUDA 13 moved its standard library into a folder of its own.

@@ -8,6 +8,7 @@
 #include "core/backends/opencl/opencl_attributes.hpp"
 #include "core/backends/opencl/vendor_folders.hpp"
 #include "core/model/error.hpp"
+#include "core/system/bundle.hpp"
 #include "core/system/environment.hpp"
 #include "core/system/temporary_folder.hpp"
 
@@ -30,12 +31,22 @@ bool is_pocl(cl_platform_id platform) {
   return platform_name(platform) == "Portable Computing Language";
 }
 
+/// Of the PoCL that was installed with this program, or else of the one that it was built with.
+std::filesystem::path own_vendor_folder() {
+  const std::filesystem::path bundle = bundle_folder();
+  std::error_code absent;
+  if (!std::filesystem::exists(bundle / "etc/OpenCL/vendors", absent)) return WARPGLASS_OPENCL_VENDORS;
+  // PoCL holds Clang itself, and uses this path only to look beside it for the linker.
+  set_default_environment_variable("POCL_PATH_CLANG", bundle / "bin/clang");
+  return bundle / "etc/OpenCL/vendors";
+}
+
 std::vector<cl_platform_id> find_platforms() {
   // By default PoCL compiles the kernel again for each block shape, which makes a drag stutter.
   set_default_environment_variable("POCL_WORK_GROUP_SPECIALIZATION", "0");
   // The loader reads the folder once, during the first call.
   const TemporaryFolder merged;
-  const std::array<std::filesystem::path, 2> folders{WARPGLASS_OPENCL_VENDORS, "/etc/OpenCL/vendors"};
+  const std::array<std::filesystem::path, 2> folders{own_vendor_folder(), "/etc/OpenCL/vendors"};
   merge_vendor_folders(folders, merged.path());
   set_default_environment_variable("OCL_ICD_VENDORS", merged.path());
 
