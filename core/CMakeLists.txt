@@ -52,6 +52,7 @@ warpglass_embed(core_experiments embedded_split_recordings ${PROJECT_SOURCE_DIR}
 target_compile_options(core_experiments PRIVATE -ffp-contract=off)
 
 warpglass_library(core_worker worker core_experiments core_backends_common core_system reproc++)
+target_compile_definitions(core_worker PRIVATE WARPGLASS_VERSION="${PROJECT_VERSION}")
 
 # What drives several workers at once.
 warpglass_library(core_split split core_worker)

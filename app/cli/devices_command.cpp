@@ -1,6 +1,9 @@
+#include <algorithm>
+
 #include "app/cli/commands.hpp"
 #include "core/model/text.hpp"
 #include "core/worker/discovery.hpp"
+#include "core/worker/remote/remotes.hpp"
 
 namespace warpglass {
 namespace {
@@ -16,20 +19,42 @@ void print_device(const DeviceSpec& device) {
       cuda ? "block" : "work-group", is_profile(device) ? "" : "; " + device.driver);
 }
 
+Json json_of_unavailable(const std::vector<UnavailableApi>& apis) {
+  Json list = Json::array();
+  for (const UnavailableApi& missing : apis)
+    list.push_back({{"api", id_prefix(missing.api)}, {"reason", missing.reason}});
+  return list;
+}
+
+void print_remote(const RemoteStatus& remote) {
+  if (is_failure(remote.state)) fmt::print("  {}. {}\n", state_title(remote.state), state_report(remote));
+  for (const UnavailableApi& missing : remote.unavailable)
+    fmt::print("  {} is off on {}. {}\n", api_title(missing.api), remote.name, missing.reason);
+}
+
 }  // namespace
 
 ExitStatus devices_command(const CommonOptions& common) {
   const DeviceCatalog catalog = discover_devices(common.workers);
+  const std::vector<RemoteStatus> remotes = common.workers.remotes->statuses();
+  const ExitStatus status = std::ranges::any_of(remotes, is_failure, &RemoteStatus::state)
+                                ? ExitStatus::CannotRun
+                                : ExitStatus::Fine;
   if (common.json) {
     Json report = json_report();
     report["devices"] = catalog.devices;
     report["profiles"] = catalog.profiles;
-    report["unavailable"] = Json::array();
-    for (const UnavailableApi& missing : catalog.unavailable) {
-      report["unavailable"].push_back({{"api", id_prefix(missing.api)}, {"reason", missing.reason}});
+    report["unavailable"] = json_of_unavailable(catalog.unavailable);
+    report["remotes"] = Json::array();
+    for (const RemoteStatus& remote : remotes) {
+      report["remotes"].push_back({{"name", remote.name},
+                                   {"state", state_key(remote.state)},
+                                   {"message", state_report(remote)},
+                                   {"banner", remote.banner},
+                                   {"unavailable", json_of_unavailable(remote.unavailable)}});
     }
     print_json(report);
-    return ExitStatus::Fine;
+    return status;
   }
   fmt::print("Devices\n");
   for (const DeviceSpec& device : catalog.devices) {
@@ -37,9 +62,10 @@ ExitStatus devices_command(const CommonOptions& common) {
   }
   for (const UnavailableApi& missing : catalog.unavailable)
     fmt::print("  {} is off. {}\n", api_title(missing.api), missing.reason);
+  for (const RemoteStatus& remote : remotes) print_remote(remote);
   fmt::print("Profiles, for occupancy and as sim:PROFILE\n");
   for (const DeviceSpec& profile : catalog.profiles) print_device(profile);
-  return ExitStatus::Fine;
+  return status;
 }
 
 }  // namespace warpglass

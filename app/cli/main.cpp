@@ -3,6 +3,7 @@
 #include <span>
 
 #include "app/cli/commands.hpp"
+#include "app/cli/remote_options.hpp"
 #include "core/model/error.hpp"
 
 namespace warpglass {
@@ -66,6 +67,11 @@ ExitStatus dispatch(int argc, char** argv) {
   define("split", "Split one matrix product over several devices", define_split);
   define("lessons", "List the lessons, or check them", define_lessons);
   define("render", "Draw a view into a picture file, with no display", define_render);
+  RemoteOptions remote_options;
+  remote_options.add_to(app);
+  for (CLI::App* command :
+       app.get_subcommands([&](CLI::App* other) { return other != examples && !other->get_name().empty(); }))
+    remote_options.add_throughout(*command);
 
   try {
     app.parse(argc, argv);
@@ -75,11 +81,18 @@ ExitStatus dispatch(int argc, char** argv) {
   } catch (const CLI::ParseError& problem) {
     throw Error("{}. See warpglass --help.", problem.what());
   }
-  if (app.get_subcommands().empty()) return window(common);
+  Remotes& remotes = *common.workers.remotes;
+  if (app.get_subcommands().empty()) {
+    remote_options.connect(remotes);
+    return window(common);
+  }
   for (const CLI::Option* option : app.get_options()) {
     if (option->count() > 0) throw Error("{} belongs after the command.", option->get_name());
   }
+  remote_options.connect(remotes);
+  await_remotes(remotes);
   if (devices->parsed()) return devices_command(common);
+  require_remotes(remotes);
   if (examples->parsed()) return examples_command(common);
   if (run->parsed()) return run_command(run_options, common);
   if (occupancy->parsed()) return occupancy_command(occupancy_options, common);

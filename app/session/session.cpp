@@ -1,10 +1,12 @@
 #include "app/session/session.hpp"
 
+#include "app/session/remote_notice.hpp"
 #include "core/analysis/coverage.hpp"
 #include "core/analysis/folded_tree.hpp"
 #include "core/model/launch_check.hpp"
 #include "core/model/profiles.hpp"
 #include "core/worker/discovery.hpp"
+#include "core/worker/remote/remotes.hpp"
 
 namespace warpglass {
 namespace {
@@ -42,17 +44,23 @@ std::string with_line(const Diagnostic& diagnostic) {
                              : diagnostic.message;
 }
 
+WorkerOptions with_remotes(WorkerOptions options) {
+  if (!options.remotes) options.remotes = local_worker().remotes;
+  return options;
+}
+
 }  // namespace
 
 Session::Session(const WorkerOptions& options, LaunchForm form, std::string device_id,
                  const std::function<void()>& wake)
-    : options_(options),
+    : options_(with_remotes(options)),
       wake_(wake),
       catalog_{.profiles = load_profiles()},
       device_id_(std::move(device_id)),
       form_(std::move(form)),
-      runner_(options, wake),
-      experiments_(options, wake) {
+      runner_(options_, wake),
+      experiments_(options_, wake) {
+  remotes_watch_ = remotes().watch(wake);
   std::packaged_task<DeviceCatalog(const std::stop_token&)> discover([options](const std::stop_token& stop) {
     WorkerOptions stoppable = options;
     stoppable.cancelled = [stop] { return stop.stop_requested(); };
@@ -72,6 +80,7 @@ void Session::update() {
 
     launch(true);
   }
+  if (catalog_ready_ && remotes().revision() != remotes_revision_) follow_remotes();
   const LaunchRunner::Report report = runner_.take_report();
   for (const RunnerEvent& event : report.events) {
     if (const auto* finished = std::get_if<LaunchFinished>(&event)) {
@@ -89,6 +98,27 @@ void Session::update() {
     busy_since_.emplace();
   }
   launch_form_to_pin();
+}
+
+void Session::follow_remotes() {
+  // Read first, so that a change during this call is seen again and not lost.
+  const std::uint64_t seen = std::exchange(remotes_revision_, remotes().revision());
+  const std::vector<RemoteStatus> statuses = remotes().statuses();
+  const auto present_id = [this] { return device() != nullptr ? device()->id : device_id_; };
+  const std::string before = present_id();
+  const bool was_listed = device() != nullptr;
+  merge_remote_devices(catalog_, statuses);
+  // The user has disconnected it.
+  if (was_listed && device() == nullptr) device_id_.clear();
+
+  const std::string now = present_id();
+  if (!form_.recording && (awaits_remote_ || now != before || remote_notice(remotes(), now))) launch(true);
+  if (pin_notice_ && std::ranges::count(statuses, pin_notice_->body, state_report) == 0) pin_notice_.reset();
+  for (const RemoteStatus& status : statuses) {
+    const bool is_told = awaits_remote_ && status.name == remote_of(now);
+    if (status.revision > seen && is_failure(status.state) && !is_told)
+      pin_notice_ = {.title = std::string(state_title(status.state)), .body = state_report(status)};
+  }
 }
 
 void Session::wait_until_idle() {
@@ -133,6 +163,8 @@ void Session::accept(const LaunchFailed& failed) {
     fail_to_pin(failed.message);
     return;
   }
+  // The remote's state says more than the launch that it cut short.
+  if (awaits_remote_) return;
   learn(failed.info);
   run_notice_ = {.kind = Notice::Kind::RunFailed, .title = "The launch failed", .body = failed.message};
   if (!form_.file) return;
@@ -149,6 +181,7 @@ void Session::accept(const LaunchFinished& finished) {
     accept_for_pinning(finished);
     return;
   }
+  if (awaits_remote_) return;
   learn(finished.info);
   const Trace& trace = finished.result->trace;
   for (const Finding& finding : finished.result->findings) {
@@ -224,8 +257,9 @@ LaunchConfig Session::launch_config() const {
 }
 
 void Session::select_device(std::string id) {
+  // An id may come from a file, so this never connects anything.
   device_id_ = std::move(id);
-  run_again();
+  if (!form_.recording) launch(true);
 }
 
 void Session::edit(LaunchForm form) {
@@ -263,7 +297,11 @@ void Session::focus_on(Index3 block) {
 }
 
 void Session::run_again() {
-  if (!form_.recording) launch(true);
+  if (form_.recording) return;
+  const std::string id = device() != nullptr ? device()->id : device_id_;
+  if (const auto remote = remotes().status_of(remote_of(id)); remote && is_failure(remote->state))
+    remotes().retry(remote->name);
+  launch(true);
 }
 
 void Session::pin_run_of(LaunchForm form) {
@@ -318,6 +356,13 @@ void Session::launch(bool even_if_unchanged) {
   run_notice_.reset();
   pin_notice_.reset();
   failed_run_.reset();
+  if (!form_.recording)
+    run_notice_ = remote_notice(remotes(), device() != nullptr ? device()->id : device_id_);
+  awaits_remote_ = run_notice_.has_value();
+  if (awaits_remote_) {
+    runner_.cancel();
+    return;
+  }
   LaunchJob job{.form = form_};
   std::optional<LaunchRequest> request;
   try {

@@ -1,7 +1,5 @@
 #include "app/views/device_menu.hpp"
 
-#include "app/widgets/controls.hpp"
-
 namespace warpglass {
 
 std::string device_label(const DeviceSpec& device) {
@@ -13,8 +11,9 @@ const DeviceSpec& default_profile(const DeviceCatalog& catalog) {
 }
 
 std::optional<std::string> device_menu(Ui& ui, std::string_view name, Rect box, const DeviceCatalog& catalog,
-                                       const DeviceSpec* current, WithProfiles with_profiles) {
-  std::vector<Option> options;
+                                       const DeviceSpec* current, WithProfiles with_profiles,
+                                       std::span<const Option> actions) {
+  std::vector<Option> options(actions.begin(), actions.end());
   const auto add = [&](const std::vector<DeviceSpec>& devices) {
     for (const DeviceSpec& device : devices) {
       // Beside the profiles, their simulators would only repeat them.

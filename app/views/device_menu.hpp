@@ -1,6 +1,6 @@
 #pragma once
 
-#include "app/widgets/ui.hpp"
+#include "app/widgets/controls.hpp"
 #include "core/model/device_catalog.hpp"
 
 namespace warpglass {
@@ -13,8 +13,10 @@ std::string device_label(const DeviceSpec& device);
 /// What stands in when no device here has SMs.
 const DeviceSpec& default_profile(const DeviceCatalog& catalog);
 
-/// Returns the id picked in this frame. `current` may be null.
+/// Returns the id picked in this frame, or the key of one of `actions`, which come first. `current` may be
+/// null.
 std::optional<std::string> device_menu(Ui& ui, std::string_view name, Rect box, const DeviceCatalog& catalog,
-                                       const DeviceSpec* current, WithProfiles with_profiles);
+                                       const DeviceSpec* current, WithProfiles with_profiles,
+                                       std::span<const Option> actions = {});
 
 }  // namespace warpglass

@@ -32,6 +32,21 @@ Columns columns_of(const Ui& ui, Rect row) {
   return {names.column(0, 2, gap), names.column(1, 2, gap), {row.column(0, 2, gap), row.column(1, 2, gap)}};
 }
 
+/// The dialog lists them all.
+void draw_remote_states(Ui& ui, const std::vector<RemoteStatus>& statuses, Rect& box) {
+  constexpr std::size_t kMostShown = 2;
+  for (const RemoteStatus& status : std::span(statuses).first(std::min(statuses.size(), kMostShown))) {
+    Rect row = box.cut_top(ui.em(1.2F));
+    ui.text(row.cut_left(0.45F * row.width(), ui.em(0.3F)), status.name,
+            {.size = kSmallText, .verbatim = true});
+    ui.text(row, state_title(status.state),
+            {.face = Face::Bold,
+             .size = kSmallText,
+             .colour = remote_tone(ui, status.state).text,
+             .align = Align::Right});
+  }
+}
+
 void draw_glossary(Ui& ui, const DeviceCatalog& catalog, Rect box) {
   const auto pair = [&](std::string_view cuda, std::string_view opencl, Face face) {
     const Rect row = box.cut_top(ui.em(1.4F));
@@ -116,7 +131,12 @@ std::array<const DeviceSpec*, 2> DevicesPage::chosen(const Session& session) con
 }
 
 void DevicesPage::draw(Ui& ui, const Session& session, Rect area) {
-  draw_glossary(ui, session.catalog(), card(ui, area.cut_left(ui.em(12.4F), ui.em(kCardGap))));
+  Rect side_card = card(ui, area.cut_left(ui.em(12.4F), ui.em(kCardGap)));
+  if (button(ui, "devices.remotes", side_card.cut_top(ui.em(kControlHeight), ui.em(0.3F)), "Remote devices…"))
+    remote_dialog_.open();
+  draw_remote_states(ui, session.remotes().statuses(), side_card);
+  draw_glossary(ui, session.catalog(), side_card);
+  remote_dialog_.draw(ui, session.remotes());
   Rect box = card(ui, area);
   const auto devices = chosen(session);
   const auto heading_columns = [&](float height) {

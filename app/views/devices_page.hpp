@@ -1,7 +1,7 @@
 #pragma once
 
 #include "app/session/session.hpp"
-#include "app/widgets/ui.hpp"
+#include "app/views/remote_dialog.hpp"
 
 namespace warpglass {
 
@@ -23,6 +23,7 @@ class DevicesPage {
  private:
   std::array<std::string, 2> ids_;
   std::string query_;
+  RemoteDialog remote_dialog_;
 };
 
 }  // namespace warpglass

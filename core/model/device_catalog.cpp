@@ -16,6 +16,10 @@ std::string listed(std::string_view heading, const std::vector<DeviceSpec>& devi
 
 /// Why the API that `id` names has no devices. An empty id names all of them.
 std::string reasons_for(const DeviceCatalog& catalog, std::string_view id) {
+  const auto is_beside_it = [&](const DeviceSpec& device) { return remote_of(device.id) == remote_of(id); };
+  if (!remote_of(id).empty() && std::ranges::none_of(catalog.devices, is_beside_it))
+    return " Its remote is not connected, or has no device. Connect it with --remote or --launcher, or on "
+           "the Devices page.";
   std::string text;
   for (const UnavailableApi& missing : catalog.unavailable) {
     const bool repeats = text.ends_with(missing.reason);
@@ -29,7 +33,8 @@ std::string reasons_for(const DeviceCatalog& catalog, std::string_view id) {
 const DeviceSpec* find_device(const DeviceCatalog& catalog, std::string_view id) {
   const std::string wanted = lowercase(id);
   for (const auto* list : {&catalog.devices, &catalog.profiles}) {
-    const auto found = std::ranges::find(*list, wanted, &DeviceSpec::id);
+    const auto found =
+        std::ranges::find(*list, wanted, [](const DeviceSpec& device) { return lowercase(device.id); });
     if (found != list->end()) return &*found;
   }
   return nullptr;

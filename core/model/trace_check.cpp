@@ -26,24 +26,6 @@ std::uint64_t source_line_count(const Trace& trace) {
   return static_cast<std::uint64_t>(std::ranges::count(trace.request.source.main.text, '\n')) + 1;
 }
 
-void check_device(const DeviceSpec& device, Provenance provenance) {
-  demand(provenance != Provenance::Modelled && (provenance == Provenance::Simulated) == is_simulator(device),
-         "Its provenance does not match its device.");
-  const LaunchLimits& limits = device.limits;
-  demand(limits.max_threads_per_block > 0 && volume(limits.max_block) > 0 && volume(limits.max_grid) > 0 &&
-             device.sm_count > 0 && device.sm_count <= kMostPerRecordField &&
-             device.warp_size.value_or(1) > 0 &&
-             (device.api != Api::Cuda || limits.max_threads_per_block <= kMostCudaBlockThreads),
-         "Its device has impossible limits.");
-  if (const auto& sm = device.sm_limits) {
-    const auto within = [](std::uint32_t value, std::uint32_t most) { return value > 0 && value <= most; };
-    demand(within(sm->max_blocks, 1U << 10U) && within(sm->max_threads / kWarpSize, 1U << 10U) &&
-               within(sm->registers, 1U << 24U) && within(sm->registers_per_block, 1U << 24U) &&
-               within(sm->shared_bytes, 1U << 24U) && sm->reserved_shared_bytes_per_block < sm->shared_bytes,
-           "Its device has impossible SMs.");
-  }
-}
-
 bool has_possible_shape(const LaunchConfig& launch) {
   return thread_count(launch) > 0 && thread_count(launch) <= kMaxLaunchThreads &&
          volume(launch.block) <= kMostPerRecordField;
@@ -193,6 +175,24 @@ LaunchConfig enclosing_shape(const Trace& trace) {
     }
   }
   return shape;
+}
+
+void check_device(const DeviceSpec& device, Provenance provenance) {
+  demand(provenance != Provenance::Modelled && (provenance == Provenance::Simulated) == is_simulator(device),
+         "Its provenance does not match its device.");
+  const LaunchLimits& limits = device.limits;
+  demand(limits.max_threads_per_block > 0 && volume(limits.max_block) > 0 && volume(limits.max_grid) > 0 &&
+             device.sm_count > 0 && device.sm_count <= kMostPerRecordField &&
+             device.warp_size.value_or(1) > 0 &&
+             (device.api != Api::Cuda || limits.max_threads_per_block <= kMostCudaBlockThreads),
+         "Its device has impossible limits.");
+  if (const auto& sm = device.sm_limits) {
+    const auto within = [](std::uint32_t value, std::uint32_t most) { return value > 0 && value <= most; };
+    demand(within(sm->max_blocks, 1U << 10U) && within(sm->max_threads / kWarpSize, 1U << 10U) &&
+               within(sm->registers, 1U << 24U) && within(sm->registers_per_block, 1U << 24U) &&
+               within(sm->shared_bytes, 1U << 24U) && sm->reserved_shared_bytes_per_block < sm->shared_bytes,
+           "Its device has impossible SMs.");
+  }
 }
 
 void check_trace(const Trace& trace) {

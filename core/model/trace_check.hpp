@@ -11,6 +11,9 @@ inline constexpr std::uint64_t kLatestNanosecond = std::uint64_t{1} << 56U;
 /// those and check no index, so each trace from a worker or a file passes through here.
 void check_trace(const Trace& trace);
 
+/// The part of that check which concerns the device.
+void check_device(const DeviceSpec& device, Provenance provenance);
+
 /// The least extents that hold the indices of every grid that ran. Printed text does not say which it is
 /// from.
 LaunchConfig enclosing_shape(const Trace& trace);

@@ -8,47 +8,18 @@
 #include "core/model/trace_check.hpp"
 #include "core/recording/container.hpp"
 #include "core/system/files.hpp"
+#include "core/system/json_shape.hpp"
 
 namespace warpglass {
 namespace {
 
 constexpr std::uint64_t kMaxDescriptionBytes = std::uint64_t{64} << 20U;
-constexpr std::size_t kDeepestNesting = 32;
-constexpr std::size_t kMostKeys = 256;
 constexpr std::size_t kMostJsonValues = std::size_t{1} << 22U;
-
-/// Parsed JSON takes many times the memory of its text, is copied by recursion, and finds keys by a linear
-/// search. So its shape is measured first. Whether it is well formed is the parser's matter.
-void check_json_shape(std::string_view text) {
-  std::vector<std::size_t> keys_by_depth{0};
-  std::size_t values = 0;
-  bool quoted = false;
-  for (std::size_t i = 0; i < text.size(); ++i) {
-    const char c = text[i];
-    if (c == '"') {
-      quoted = !quoted;
-    } else if (quoted) {
-      if (c == '\\') ++i;
-    } else if (c == '{' || c == '[') {
-      keys_by_depth.push_back(0);
-      ++values;
-    } else if ((c == '}' || c == ']') && keys_by_depth.size() > 1) {
-      keys_by_depth.pop_back();
-    } else if (c == ':') {
-      ++keys_by_depth.back();
-    } else if (c == ',') {
-      ++values;
-    }
-    if (keys_by_depth.size() > kDeepestNesting) throw Error("Its description is nested too deeply.");
-    if (keys_by_depth.back() > kMostKeys || values > kMostJsonValues)
-      throw Error("Its description has too many parts.");
-  }
-}
 
 Recording read_description(ByteSource& source) {
   std::string text;
   read_array(source, text, kMaxDescriptionBytes);
-  check_json_shape(text);
+  check_json_shape(text, kMostJsonValues);
   try {
     const Json description = Json::parse(text);
     Recording recording{.trace = description.at("trace").get<Trace>()};
@@ -76,7 +47,7 @@ std::string description_of(const Trace& trace, std::optional<Dim3> data) {
   if (data) description["data"] = *data;
   std::string text = json_text(description);
   if (text.size() > kMaxDescriptionBytes) throw Error("Its source and printed text are too long.");
-  check_json_shape(text);
+  check_json_shape(text, kMostJsonValues);
   return text;
 }
 

@@ -3,6 +3,7 @@
 #include <future>
 
 #include "core/model/profiles.hpp"
+#include "core/worker/remote/remotes.hpp"
 #include "core/worker/worker_client.hpp"
 
 namespace warpglass {
@@ -32,6 +33,7 @@ DeviceCatalog discover_devices(const WorkerOptions& options) {
     }
   }
   for (DeviceSpec& simulator : simulated_devices()) catalog.devices.push_back(std::move(simulator));
+  if (options.remotes) merge_remote_devices(catalog, options.remotes->statuses());
   return catalog;
 }
 

@@ -15,6 +15,8 @@
 #include "core/backends/simulator_backend/simulator_driver.hpp"
 #include "core/experiments/experiments.hpp"
 #include "core/model/text.hpp"
+#include "core/worker/remote/greeting.hpp"
+#include "core/worker/remote/relay.hpp"
 #include "core/worker/standard_channel.hpp"
 
 namespace warpglass {
@@ -125,17 +127,29 @@ class Server {
   std::_Exit(EXIT_SUCCESS);
 }
 
+int run_worker(std::span<const std::string> arguments) {
+  const std::string mode = arguments.empty() ? "" : arguments.front();
+  if (mode == "--version") {
+    fmt::print("warpglass-worker {}\n", worker_release());
+    return 0;
+  }
+  if (isatty(STDIN_FILENO) == 0) {
+    if (arguments.empty()) serve();
+    if (mode == kRelayFlag) return run_relay();
+    if ((mode == kGuardFlag || mode == kQueueFlag) && arguments.size() > 1)
+      return run_guarded(arguments.subspan(1), mode == kQueueFlag);
+  }
+  std::fputs("warpglass-worker runs kernels for Warpglass, which starts it. Run warpglass instead.\n",
+             stderr);
+  return 2;
+}
+
 }  // namespace
 }  // namespace warpglass
 
-int main() {
-  if (isatty(STDIN_FILENO) != 0) {
-    std::fputs("warpglass-worker runs kernels for Warpglass, which starts it. Run warpglass instead.\n",
-               stderr);
-    return 2;
-  }
+int main(int argc, char** argv) {
   try {
-    warpglass::serve();
+    return warpglass::run_worker(std::vector<std::string>(argv + 1, argv + argc));
   } catch (const std::exception& problem) {
     std::fprintf(stderr, "warpglass-worker: %s\n", problem.what());
     return 2;

@@ -4,12 +4,14 @@
 
 #include "core/model/error.hpp"
 #include "core/model/json.hpp"
+#include "core/system/json_shape.hpp"
 
 namespace warpglass {
 namespace {
 
 constexpr std::array kMagic{'W', 'G', 'L', 'S'};
 constexpr std::uint64_t kMaxJsonBytes = std::uint64_t{64} << 20U;
+constexpr std::size_t kMostMessageValues = std::size_t{1} << 24U;
 constexpr std::uint64_t kMaxParcelBytes = std::uint64_t{2} << 30U;
 
 struct Preamble {
@@ -31,6 +33,7 @@ Json read_json(Channel& channel) {
   }
   std::string text;
   read_array(channel, text, kMaxJsonBytes);
+  check_json_shape(text, kMostMessageValues);
   return Json::parse(text);
 }
 
@@ -45,7 +48,7 @@ auto decode_message(Channel& channel, const Decode& decode) {
   try {
     return decode(read_json(channel));
   } catch (const Json::exception& problem) {
-    throw Error("A worker message is damaged: {}", problem.what());
+    throw Error("A worker message is damaged: {:.200}", problem.what());
   }
 }
 

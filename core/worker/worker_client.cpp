@@ -1,26 +1,17 @@
 #include "core/worker/worker_client.hpp"
 
 #include "core/model/faults.hpp"
+#include "core/worker/exchange.hpp"
 
 namespace warpglass {
 namespace {
 
-/// `patience_for` learns of each stage and says how long it may take.
-template <typename Answer, typename Patience>
-Answer await_answer(WorkerProcess& worker, const Patience& patience_for,
-                    const UpdateObserver& on_update = {}) {
-  for (;;) {
-    Reply reply = receive_reply(worker);
-    if (auto* answer = std::get_if<Answer>(&reply)) return std::move(*answer);
-    if (const auto* failure = std::get_if<Failure>(&reply)) throw Error("{}", failure->message);
-    if (const auto* update = std::get_if<ExperimentUpdate>(&reply); update != nullptr && on_update) {
-      on_update(*update);
-      continue;
-    }
-    const auto* stage = std::get_if<Stage>(&reply);
-    if (stage == nullptr) throw Error("The worker answered a different request.");
-    worker.set_patience(patience_for(*stage));
-  }
+std::string own_id(std::string_view device_id) {
+  return std::string(id_on_its_machine(device_id));
+}
+
+Exchange exchange_with(std::string_view device_id, const WorkerOptions& options) {
+  return {.device_id = device_id, .patience_for = [&options](Stage) { return options.step_limit; }};
 }
 
 }  // namespace
@@ -29,7 +20,7 @@ Answer await_answer(WorkerProcess& worker, const Patience& patience_for,
 std::unique_ptr<WorkerProcess> WorkerClient::borrow_worker() {
   revive();
   std::unique_ptr<WorkerProcess> worker =
-      worker_ ? std::move(worker_) : std::make_unique<WorkerProcess>(options_);
+      worker_ ? std::move(worker_) : std::make_unique<WorkerProcess>(options_, device_.id);
   needs_replacing_ = true;
   worker->set_patience(options_.answer_limit);
   return worker;
@@ -42,8 +33,8 @@ void WorkerClient::return_worker(std::unique_ptr<WorkerProcess> worker) {
 
 KernelInfo WorkerClient::inspect(const ProgramSource& source, const std::string& kernel) {
   auto worker = borrow_worker();
-  send(*worker, InspectKernel{.device_id = device_.id, .source = source, .kernel = kernel});
-  auto info = await_answer<KernelInfo>(*worker, [&](Stage) { return options_.step_limit; });
+  send(*worker, InspectKernel{.device_id = own_id(device_.id), .source = source, .kernel = kernel});
+  auto info = await_answer<KernelInfo>(*worker, exchange_with(device_.id, options_));
   return_worker(std::move(worker));
   return info;
 }
@@ -58,12 +49,16 @@ Trace WorkerClient::run(const LaunchRequest& request, const StageObserver& obser
   Stage stage = Stage::Preparing;
   Trace unfinished = empty_trace(device_, request);
   try {
-    send(*worker, RunLaunch{.device_id = device_.id, .request = request});
-    auto trace = await_answer<Trace>(*worker, [&](Stage reached) {
+    send(*worker, RunLaunch{.device_id = own_id(device_.id), .request = request});
+    const auto patience_for = [&](Stage reached) {
       stage = reached;
       if (observe) observe(stage);
       return stage == Stage::Running ? kernel_limit : options_.step_limit;
-    });
+    };
+    auto trace = await_answer<Trace>(*worker, {.device_id = device_.id, .patience_for = patience_for});
+    if (!remote_of(device_.id).empty() &&
+        (trace.request.source != request.source || trace.request.launch != request.launch))
+      throw Error("The worker answered a different request.");
     const Finding* error = first_error(trace);
     if (simulated || trace.accesses || error == nullptr || error->kind == FindingKind::InvalidLaunch)
       return_worker(std::move(worker));
@@ -84,36 +79,43 @@ Trace WorkerClient::run(const LaunchRequest& request, const StageObserver& obser
 }
 
 std::optional<std::string> WorkerClient::revive() {
-  auto obituary = worker_ ? worker_->obituary() : std::nullopt;
-  if (std::exchange(needs_replacing_, false) || obituary) {
+  try {
+    auto obituary = worker_ ? worker_->obituary() : std::nullopt;
+    if (std::exchange(needs_replacing_, false) || obituary) {
+      worker_.reset();
+      worker_ = std::make_unique<WorkerProcess>(options_, device_.id);
+    }
+    return obituary;
+  } catch (const RemoteUnavailable&) {
+    // The remote's own state tells of that.
     worker_.reset();
-    worker_ = std::make_unique<WorkerProcess>(options_);
+    return {};
   }
-  return obituary;
 }
 
 void run_experiment_in_worker(const WorkerOptions& options, const RunExperiment& request,
                               const UpdateObserver& on_update) {
-  WorkerProcess worker(options);
-  send(worker, request);
-  await_answer<ExperimentEnd>(
-      worker, [&](Stage) { return options.step_limit; },
-      [&](const ExperimentUpdate& update) {
-        on_update(update);
-        if (request.pausable) send(worker, Proceed{});
-      });
+  WorkerProcess worker(options, request.device_id);
+  RunExperiment sent = request;
+  sent.device_id = own_id(request.device_id);
+  send(worker, sent);
+  Exchange exchange = exchange_with(request.device_id, options);
+  exchange.on_update = [&](const ExperimentUpdate& update) {
+    on_update(update);
+    if (request.pausable) send(worker, Proceed{});
+  };
+  await_answer<ExperimentEnd>(worker, exchange);
 }
 
 Parcel ServiceClient::call(Parcel parcel) {
   worker_.set_patience(options_.answer_limit);
-  send(worker_, CallService{.device_id = device_id_, .name = name_, .parcel = std::move(parcel)});
-  return await_answer<Parcel>(worker_, [&](Stage) { return options_.step_limit; });
+  send(worker_, CallService{.device_id = own_id(device_id_), .name = name_, .parcel = std::move(parcel)});
+  return await_answer<Parcel>(worker_, exchange_with(device_id_, options_));
 }
 
 std::vector<DeviceSpec> list_devices_in_worker(const WorkerOptions& options, Api api) {
   WorkerProcess worker(options);
-  send(worker, ListDevices{api});
-  return await_answer<std::vector<DeviceSpec>>(worker, [&](Stage) { return options.step_limit; });
+  return ask_for_devices(worker, api, options.step_limit);
 }
 
 }  // namespace warpglass

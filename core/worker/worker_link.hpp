@@ -30,8 +30,11 @@ class WorkerLink {
 
   /// Nothing while the worker runs. Throws `RemoteUnavailable` if its remote was lost instead.
   virtual std::optional<WorkerEnd> end(std::chrono::milliseconds wait) = 0;
-  /// True while its remote is still being reached, which is not the worker's silence.
-  virtual bool is_pending() const { return false; }
+  /// True while the worker is still being reached, or is taking in a request. That time is not silence.
+  virtual bool is_pending() { return false; }
+  /// Asked once the worker is overdue. False until the network is seen to work, since a kernel must not be
+  /// blamed for a link that is about to be lost.
+  virtual bool confirms_silence() { return true; }
 };
 
 std::unique_ptr<WorkerLink> start_local_worker(const WorkerOptions& options);

@@ -5,6 +5,7 @@
 
 #include "core/system/environment.hpp"
 #include "core/system/stopwatch.hpp"
+#include "core/worker/remote/remotes.hpp"
 #include "core/worker/worker_link.hpp"
 
 namespace warpglass {
@@ -28,14 +29,22 @@ std::string sentence_about(const WorkerEnd& end) {
   return sentence;
 }
 
+std::unique_ptr<WorkerLink> start_worker_for(const WorkerOptions& options, std::string_view device_id) {
+  const std::string_view remote = remote_of(device_id);
+  if (remote.empty()) return start_local_worker(options);
+  if (!options.remotes) throw RemoteUnavailable("{} is not connected.", remote);
+  return options.remotes->start_worker(remote);
+}
+
 }  // namespace
 
 WorkerOptions local_worker() {
-  return {.command = {executable_folder() / "warpglass-worker"}};
+  const std::string path = executable_folder() / "warpglass-worker";
+  return {.command = {path}, .remotes = std::make_shared<Remotes>(RemoteSettings{.local_worker_path = path})};
 }
 
-WorkerProcess::WorkerProcess(const WorkerOptions& options, std::string_view /*device_id*/)
-    : WorkerProcess(options, start_local_worker(options)) {}
+WorkerProcess::WorkerProcess(const WorkerOptions& options, std::string_view device_id)
+    : WorkerProcess(options, start_worker_for(options, device_id)) {}
 
 WorkerProcess::WorkerProcess(const WorkerOptions& options, std::unique_ptr<WorkerLink> link)
     : cancelled_(options.cancelled), patience_(options.answer_limit), link_(std::move(link)) {}
@@ -52,7 +61,7 @@ void WorkerProcess::transfer(std::span<Byte> bytes, const Step& step) {
     bytes = bytes.subspan(*moved);
     if (*moved > 0 || link_->is_pending()) {
       waiting = {};
-    } else if (waiting.elapsed_ms() > patience_.count() * 1000) {
+    } else if (waiting.elapsed_ms() > patience_.count() * 1000 && link_->confirms_silence()) {
       throw WorkerSilent("The worker gave no answer for {:g} s and was stopped.", patience_.count());
     }
   }

@@ -1,0 +1,48 @@
+#include "core/worker/remote/child_process.hpp"
+
+#include <array>
+#include <csignal>
+
+#include "core/model/error.hpp"
+#include "core/model/text.hpp"
+
+namespace warpglass {
+namespace {
+
+constexpr std::size_t kKeptMessageBytes = 2000;
+
+}  // namespace
+
+ChildProcess::ChildProcess(const std::vector<std::string>& command, const Descriptor& input,
+                           const Descriptor& output, std::chrono::milliseconds grace) {
+  // Writing to a process that has just died must be an error to report, not the end of this one.
+  std::signal(SIGPIPE, SIG_IGN);
+  reproc::options setup;
+  setup.redirect.in = {.type = reproc::redirect::handle_, .handle = input.number()};
+  setup.redirect.out = {.type = reproc::redirect::handle_, .handle = output.number()};
+  setup.redirect.err.type = reproc::redirect::pipe;
+  setup.nonblocking = true;
+  setup.stop.first = {.action = reproc::stop::wait, .timeout = grace};
+  setup.stop.second = {.action = reproc::stop::kill, .timeout = reproc::milliseconds(2000)};
+  if (const std::error_code problem = process_.start(command, setup))
+    throw Error("Cannot start the worker {}: {}.", command.front(), problem.message());
+}
+
+bool ChildProcess::collect_messages() {
+  std::array<std::uint8_t, 1U << 16U>
+      chunk;  // NOLINT(*-member-init): it is called in a loop that moves bulk.
+  const auto [size, problem] = process_.read(reproc::stream::err, chunk.data(), chunk.size());
+  if (problem || size == 0) return false;
+  messages_.append(reinterpret_cast<const char*>(chunk.data()), size);
+  if (messages_.size() > kKeptMessageBytes) messages_.erase(0, messages_.size() - kKeptMessageBytes);
+  return true;
+}
+
+std::optional<WorkerEnd> ChildProcess::end(std::chrono::milliseconds wait) {
+  const auto [status, still_running] = process_.wait(wait);
+  if (still_running) return {};
+  collect_messages();
+  return WorkerEnd{.status = status, .last_words = std::string(split(trimmed(messages_), '\n').back())};
+}
+
+}  // namespace warpglass
