@@ -1,6 +1,6 @@
 # Run by `cmake --install`: copies what one program needs from the conda environment, and credits it.
 # Install.cmake sets the variables that it reads.
-cmake_policy(VERSION 3.25)
+cmake_policy(VERSION 3.25...4.4)
 include(${CMAKE_CURRENT_LIST_DIR}/Credits.cmake)
 set(root ${CMAKE_INSTALL_PREFIX}/${bundle})
 set(bundled "")
@@ -62,7 +62,7 @@ endif()
 set(systems_own "^lib(GL|EGL|GLX|GLdispatch|OpenGL|X11|xcb)\\.so" "^(ld-linux.*|lib(c|m|dl|rt|pthread|util))\\.so")
 set(CMAKE_GET_RUNTIME_DEPENDENCIES_PLATFORM linux+elf)
 file(GET_RUNTIME_DEPENDENCIES EXECUTABLES ${program} ${linker} LIBRARIES ${opened} MODULES ${plugins}
-     PRE_EXCLUDE_REGEXES ${systems_own} RESOLVED_DEPENDENCIES_VAR linked CONFLICTING_DEPENDENCIES_PREFIX ambiguous)
+     PRE_EXCLUDE_REGEXES ${systems_own} ^libpocl-devices RESOLVED_DEPENDENCIES_VAR linked CONFLICTING_DEPENDENCIES_PREFIX ambiguous)
 # One file can be reached by several paths.
 foreach(name IN LISTS ambiguous_FILENAMES)
   list(APPEND linked ${environment}/lib/${name})

@@ -77,7 +77,7 @@ void Session::update() {
   if (!catalog_ready_ && discovered_.wait_for(std::chrono::seconds(0)) == std::future_status::ready) {
     catalog_ = discovered_.get();
     catalog_ready_ = true;
-
+    merge_remote_devices(catalog_, remotes().statuses());
     launch(true);
   }
   if (catalog_ready_ && remotes().revision() != remotes_revision_) follow_remotes();
@@ -112,7 +112,8 @@ void Session::follow_remotes() {
   if (was_listed && device() == nullptr) device_id_.clear();
 
   const std::string now = present_id();
-  if (!form_.recording && (awaits_remote_ || now != before || remote_notice(remotes(), now))) launch(true);
+  const bool has_changed = now != before || was_listed != (device() != nullptr);
+  if (!form_.recording && (awaits_remote_ || has_changed || remote_notice(remotes(), now))) launch(true);
   if (pin_notice_ && std::ranges::count(statuses, pin_notice_->body, state_report) == 0) pin_notice_.reset();
   for (const RemoteStatus& status : statuses) {
     const bool is_told = awaits_remote_ && status.name == remote_of(now);

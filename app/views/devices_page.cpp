@@ -45,6 +45,7 @@ void draw_remote_states(Ui& ui, const std::vector<RemoteStatus>& statuses, Rect&
              .colour = remote_tone(ui, status.state).text,
              .align = Align::Right});
   }
+  box.cut_top(ui.em(0.6F));
 }
 
 void draw_glossary(Ui& ui, const DeviceCatalog& catalog, Rect box) {

@@ -2,6 +2,8 @@
 
 #include <imgui_internal.h>
 
+#include <ranges>
+
 #include "app/views/device_menu.hpp"
 #include "app/widgets/controls.hpp"
 #include "app/widgets/panels.hpp"
@@ -140,7 +142,8 @@ void RemoteDialog::draw(Ui& ui, Remotes& remotes) {
                 "Name a machine that has warpglass-worker, and its devices will work in every lab.");
   } else {
     ScrollArea list("remote.list", area);
-    for (const RemoteStatus& status : statuses) draw_remote(ui, remotes, status, list);
+    // The newest first, so that what Connect has added is in sight.
+    for (const RemoteStatus& status : std::views::reverse(statuses)) draw_remote(ui, remotes, status, list);
   }
   if (closed) {
     ImGui::CloseCurrentPopup();

@@ -16,10 +16,6 @@ std::string listed(std::string_view heading, const std::vector<DeviceSpec>& devi
 
 /// Why the API that `id` names has no devices. An empty id names all of them.
 std::string reasons_for(const DeviceCatalog& catalog, std::string_view id) {
-  const auto is_beside_it = [&](const DeviceSpec& device) { return remote_of(device.id) == remote_of(id); };
-  if (!remote_of(id).empty() && std::ranges::none_of(catalog.devices, is_beside_it))
-    return " Its remote is not connected, or has no device. Connect it with --remote or --launcher, or on "
-           "the Devices page.";
   std::string text;
   for (const UnavailableApi& missing : catalog.unavailable) {
     const bool repeats = text.ends_with(missing.reason);
@@ -49,6 +45,15 @@ const DeviceSpec& choose_device(const DeviceCatalog& catalog, std::string_view i
   }
   const DeviceSpec* device = find_device(catalog, id);
   const std::string choices = listed("Devices here", catalog.devices);
+  const auto is_beside_it = [&](const DeviceSpec& other) {
+    return lowercase(remote_of(other.id)) == lowercase(remote_of(id));
+  };
+  if (!remote_of(id).empty() && std::ranges::none_of(catalog.devices, is_beside_it)) {
+    throw Error(
+        "{} is not connected, or has no device. Connect it with --remote or --launcher, or on the Devices "
+        "page.",
+        remote_of(id));
+  }
   if (device == nullptr) throw Error("There is no device {}.{}{}", id, reasons_for(catalog, id), choices);
   if (is_profile(*device))
     throw Error("{} is a profile, which has limits but runs nothing. Try sim:{}.", id, device->id);

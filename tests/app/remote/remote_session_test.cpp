@@ -61,6 +61,14 @@ TEST_CASE_FIXTURE(RemoteSession,
   CHECK(comes_to([&] { return session.device() != nullptr && remote_of(session.device()->id).empty(); }));
 }
 
+TEST_CASE_FIXTURE(RemoteSession, "a remote that connects just after the local devices are found is used") {
+  // Nothing calls update meanwhile, so the session learns of both at once.
+  std::this_thread::sleep_for(std::chrono::milliseconds(500));
+  session.remotes().connect(launcher.spec());
+  REQUIRE(settled(session.remotes()).state == RemoteState::Connected);
+  CHECK(shows_run_on("cluster/opencl:0"));
+}
+
 TEST_CASE_FIXTURE(RemoteSession, "a remote that is not in use tells of its failure until it is mended") {
   session.select_device("opencl:0");
   launcher.rewrite("exit 127");
@@ -122,7 +130,12 @@ TEST_CASE("commands use a remote's devices, and stop if it fails") {
             .at("results")
             .at(0)
             .at("verified") == true);
-  CHECK(launcher.starts().size() == 3);
+  CHECK(report_of("memory pitch --width-bytes 100 --height 3 --device cluster/opencl:0" + flag).at("pitch") >=
+        100);
+  CHECK(
+      report_of("split --size 129,65,33 --device opencl:0 --device cluster/opencl:0" + flag).at("verified") ==
+      true);
+  CHECK(launcher.starts().size() == 5);
 
   launcher.rewrite("exit 127");
   CHECK(report_of("devices" + flag, 2).at("remotes").at(0).at("state") == "worker-missing");
