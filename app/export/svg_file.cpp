@@ -71,7 +71,9 @@ class SvgPainter {
       const bool is_shaded = triangle[0].col != triangle[1].col || triangle[0].col != triangle[2].col;
       const bool is_fringe = std::ranges::any_of(
           triangle, [](const ImDrawVert& corner) { return (corner.col & IM_COL32_A_MASK) == 0; });
-      if (is_fringe) continue;
+      // ImPlot draws a space in an upright label as a quad of no size.
+      const bool is_point = triangle[0].pos == triangle[1].pos && triangle[0].pos == triangle[2].pos;
+      if (is_fringe || is_point) continue;
       if ((is_textured || is_shaded) && at + 6 <= command.ElemCount) {
         paint_quad({triangle[0], triangle[1], triangle[2], vertex(at + 5)}, command.TexRef._TexData);
         at += 3;
