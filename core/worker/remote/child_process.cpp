@@ -29,8 +29,8 @@ ChildProcess::ChildProcess(const std::vector<std::string>& command, const Descri
 }
 
 bool ChildProcess::collect_messages() {
-  std::array<std::uint8_t, 1U << 16U>
-      chunk;  // NOLINT(*-member-init): it is called in a loop that moves bulk.
+  // NOLINTNEXTLINE(*-member-init): clearing it would slow the loop that moves bulk data.
+  std::array<std::uint8_t, 1U << 16U> chunk;
   const auto [size, problem] = process_.read(reproc::stream::err, chunk.data(), chunk.size());
   if (problem || size == 0) return false;
   messages_.append(reinterpret_cast<const char*>(chunk.data()), size);

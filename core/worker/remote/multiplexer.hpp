@@ -49,6 +49,7 @@ class Multiplexer {
   std::uint64_t frames_heard() const { return frames_heard_; }
 
  private:
+  // NOLINTNEXTLINE(performance-enum-size): the header travels as its bytes, and must have no padding.
   enum class FrameKind : std::uint32_t { Open, Data, Credit, End, Ping };
   struct FrameHeader {
     FrameKind kind = FrameKind::Ping;
