@@ -1,21 +1,56 @@
+#include <algorithm>
+
 #include "app/cli/commands.hpp"
 #include "app/shell/window.hpp"
+#include "app/shell/workbench.hpp"
+#include "core/model/error.hpp"
+#include "core/recording/recording.hpp"
 
 namespace warpglass {
 namespace {
 
 struct WindowArguments {
   LaunchOptions launch;
+  std::vector<const CLI::Option*> launch_flags;
   std::optional<std::string> size;
+  std::optional<std::string> theme;
+  std::optional<std::string> scale;
+  std::optional<std::string> language;
+  bool presents = false;
   std::string transcript_file;
 };
 
+/// Puts a lesson or an experiment's recording, neither of which is a launch, in `options.file`.
+void take_source(const WindowArguments& arguments, WindowOptions& options) {
+  const std::filesystem::path source = arguments.launch.source;
+  if (!is_lesson_file(source) && (!is_recording_of_any_lab(source) || is_recording(source))) {
+    options.form = form_from(arguments.launch);
+    return;
+  }
+  for (const CLI::Option* flag : arguments.launch_flags) {
+    if (flag->count() > 0 && !flag->get_positional() && flag->get_name() != "--device")
+      throw Error("{} states its own launches, so {} does not apply.", source.string(), flag->get_name());
+  }
+  if (std::error_code absent; !std::filesystem::is_regular_file(source, absent))
+    throw Error("There is no file {}.", source.string());
+  options.form = form_from({});
+  options.file = std::filesystem::absolute(source);
+}
+
 ExitStatus window_command(const WindowArguments& arguments, const CommonOptions& common) {
-  run_window({.form = form_from(arguments.launch),
-              .device_id = arguments.launch.device,
-              .size = arguments.size ? std::optional(parse_pixel_size(*arguments.size)) : std::nullopt,
-              .transcript_file = arguments.transcript_file,
-              .workers = common.workers});
+  WindowOptions options{
+      .device_id = arguments.launch.device,
+      .reopens = std::ranges::none_of(arguments.launch_flags,
+                                      [](const CLI::Option* flag) { return flag->count() > 0; }),
+      .presents = arguments.presents,
+      .transcript_file = arguments.transcript_file,
+      .workers = common.workers};
+  take_source(arguments, options);
+  if (arguments.size) options.size = parse_pixel_size(*arguments.size);
+  if (arguments.theme) options.theme = parse_theme(*arguments.theme);
+  if (arguments.scale) options.scale_percent.emplace(parse_scale(*arguments.scale));
+  if (arguments.language) options.language = parse_language_code(*arguments.language);
+  run_window(options);
   return ExitStatus::Fine;
 }
 
@@ -23,8 +58,18 @@ ExitStatus window_command(const WindowArguments& arguments, const CommonOptions&
 
 Action define_window(CLI::App& program) {
   const auto window = std::make_shared<WindowArguments>();
-  add_launch_options(program, window->launch);
+  const auto others = static_cast<std::ptrdiff_t>(program.get_options().size());
+  add_launch_options(program, window->launch)
+      ->description(
+          "A .cu or .cl file, a recording, a .lesson file, or a name that the examples command lists");
+  const std::vector<CLI::Option*> all = program.get_options();
+  window->launch_flags.assign(all.begin() + others, all.end());
   program.add_option("--size", window->size, "Of the window, in pixels")->type_name("WxH");
+  program.add_option("--theme", window->theme, "light, dark or high-contrast")->type_name("NAME");
+  program.add_option("--scale", window->scale, "75 to 300, or fit to grow with the window")
+      ->type_name("PERCENT");
+  program.add_option("--language", window->language, "en, es or pt")->type_name("CODE");
+  program.add_flag("--present", window->presents, "Start in full screen, for a class");
   program
       .add_option("--transcript", window->transcript_file,
                   "Keep the window's texts and controls in this file")

@@ -1,6 +1,8 @@
 #include "app/documents/state_file.hpp"
 
+#include <array>
 #include <charconv>
+#include <fstream>
 
 #include "core/model/diagnostic.hpp"
 #include "core/model/error.hpp"
@@ -36,7 +38,9 @@ std::optional<std::vector<std::string>> take_fields(std::string_view rest) {
   return fields;
 }
 
-[[noreturn]] void set_aside(const std::filesystem::path& path, std::string_view reason) {
+}  // namespace
+
+void set_aside(const std::filesystem::path& path, std::string_view reason) {
   std::error_code problem;
   std::string kept = path.string() + ".set-aside";
   for (int copy = 2; std::filesystem::exists(kept, problem); ++copy) {
@@ -47,7 +51,17 @@ std::optional<std::vector<std::string>> take_fields(std::string_view rest) {
   throw Error("{} {}, so it was set aside as {}.", path.filename().string(), reason, kept);
 }
 
-}  // namespace
+bool is_from_newer_version(const std::filesystem::path& path, std::string_view kind) {
+  std::error_code absent;
+  if (!std::filesystem::is_regular_file(path, absent)) return false;
+  std::array<char, 80> start{};
+  std::ifstream(path, std::ios::binary).read(start.data(), start.size());
+  std::string_view rest(start.data(), start.size());
+  const std::string opening = fmt::format("warpglass {} ", kind);
+  if (!rest.starts_with(opening)) return false;
+  rest.remove_prefix(opening.size());
+  return take_number(rest, ' ').value_or(0) > kStateVersion;
+}
 
 std::filesystem::path default_state_folder() {
   const std::filesystem::path chosen = environment_variable("XDG_STATE_HOME").value_or("");

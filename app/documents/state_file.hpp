@@ -18,6 +18,12 @@ void make_state_folder(const std::filesystem::path& folder);
 void write_state_file(const std::filesystem::path& path, std::string_view kind,
                       const std::vector<std::string>& fields);
 
+/// False if it cannot be read.
+bool is_from_newer_version(const std::filesystem::path& path, std::string_view kind);
+
+/// Renames the file to end in ".set-aside", and throws an `Error` that says so. `reason` is "is damaged".
+[[noreturn]] void set_aside(const std::filesystem::path& path, std::string_view reason);
+
 /// A file that is damaged, has fewer than `least_fields` or comes from a newer Warpglass is renamed to end in
 /// ".set-aside", and the `Error` thrown says so.
 std::vector<std::string> read_state_file(const std::filesystem::path& path, std::string_view kind,

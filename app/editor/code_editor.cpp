@@ -132,7 +132,7 @@ void CodeEditor::draw_line(Ui& ui, const CodePane& pane, const LineNotes& notes,
   const std::size_t row = notes.row_of(line);
   const Rect box = pane.row_box(row);
   const bool has_cursor = line + 1 == cursor_line();
-  Colour number_colour = has_cursor ? theme.text : theme.faint;
+  Colour number_colour = has_cursor ? theme.text : theme.muted_text;
   if (const LineNote* note = notes.note_for(line)) {
     const Tone tone = note->is_error ? theme.bad : theme.advice;
     const Rect below{pane.text_area().left, box.bottom, box.right, pane.row_box(row + note->rows).bottom};

@@ -77,7 +77,7 @@ std::optional<std::uint32_t> PtxView::draw(Ui& ui, std::string_view name, Rect b
       if (hovered && pane.pressed()) clicked = clicked_line_ = line;
       if (line == source_line || hovered)
         ui.fill(pane.row_box(row), line == source_line ? theme.accent.fill : theme.well);
-      pane.draw_number(row, line, line == source_line ? theme.accent.text : theme.faint);
+      pane.draw_number(row, line, line == source_line ? theme.accent.text : theme.muted_text);
     }
     pane.draw_line(row, text, highlight_ptx(text));
   }

@@ -3,6 +3,7 @@
 #include <glad/glad.h>
 #include <imgui.h>
 #include <imgui_impl_opengl3.h>
+#include <imgui_internal.h>
 #include <implot.h>
 
 #include "core/model/error.hpp"
@@ -16,6 +17,9 @@ GuiContext::GuiContext() {
   io.LogFilename = nullptr;
   // A blinking cursor would need frames while nothing happens.
   io.ConfigInputTextCursorBlink = false;
+  // There is only one window for Ctrl+Tab to offer.
+  ImGui::GetCurrentContext()->ConfigNavWindowingKeyNext = 0;
+  ImGui::GetCurrentContext()->ConfigNavWindowingKeyPrev = 0;
   if (!ImGui_ImplOpenGL3_Init("#version 150")) {
     ImGui::DestroyContext();
     throw Error("OpenGL 3.2 could not be started.");

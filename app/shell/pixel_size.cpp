@@ -6,7 +6,6 @@
 namespace warpglass {
 
 PixelSize parse_pixel_size(std::string_view text) {
-  constexpr std::uint32_t kLongestSide = 8192;
   const auto sides = split(text, 'x');
   if (sides.size() != 2) throw Error("--size takes WIDTHxHEIGHT, such as 1280x720, not \"{}\".", text);
   const std::uint32_t width = parse_count(sides[0], "The width");

@@ -8,10 +8,12 @@ namespace warpglass {
 
 struct FrameStatus {
   std::uint64_t number = 0;
-  bool settled = false;  ///< No launch is under way, and no further frame is due without input.
+  bool settled = false;      ///< No launch is under way, and no further frame is due without input.
+  bool has_picture = false;  ///< The session has a run to show.
+  bool full_screen = false;
 };
 
 /// The frame's texts and controls as JSON, for a program that drives the window.
-void write_transcript(const std::filesystem::path& path, const Transcript& transcript, FrameStatus status);
+void write_transcript(const std::filesystem::path& path, const Ui& ui, FrameStatus status);
 
 }  // namespace warpglass

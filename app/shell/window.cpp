@@ -1,6 +1,5 @@
 #include "app/shell/window.hpp"
 
-#include <glad/glad.h>
 #define GLFW_INCLUDE_NONE
 #include <GLFW/glfw3.h>
 #include <imgui_impl_glfw.h>
@@ -9,68 +8,29 @@
 #include <atomic>
 
 #include "app/documents/state_file.hpp"
+#include "app/shell/desktop_window.hpp"
 #include "app/shell/gui_context.hpp"
+#include "app/shell/start/first_picture.hpp"
+#include "app/shell/start/reopening.hpp"
 #include "app/shell/transcript_file.hpp"
-#include "app/shell/workbench.hpp"
 
 namespace warpglass {
 namespace {
 
-constexpr double kBusyPollSeconds = 0.1;
+// The time from one frame to the next when there is no input.
+constexpr double kAnimationSeconds = 1.0 / 60;
+constexpr double kLaunchPollSeconds = 0.1;
+/// An experiment may be timing this machine's CPU, and may have news a thousand times a second.
+constexpr double kLeastExperimentSeconds = 0.06;
+constexpr double kExperimentPollSeconds = 0.25;
+constexpr double kFilePollSeconds = 0.4;
 
-std::string_view glfw_problem() {
-  const char* description = nullptr;
-  glfwGetError(&description);
-  return description != nullptr ? description : "no reason given";
-}
-
-class GlfwLibrary {
- public:
-  GlfwLibrary() {
-    if (glfwInit() == GLFW_TRUE) return;
-    throw Error(
-        "There is no display to open a window on ({}). Start Warpglass from a desktop, or over ssh -X. "
-        "The commands devices, run, occupancy and render need no display; see --help.",
-        glfw_problem());
-  }
-  ~GlfwLibrary() { glfwTerminate(); }
-  GlfwLibrary(const GlfwLibrary&) = delete;
-  GlfwLibrary& operator=(const GlfwLibrary&) = delete;
-};
-
-using OwnedWindow = std::unique_ptr<GLFWwindow, decltype(&glfwDestroyWindow)>;
-
-PixelSize size_for_screen() {
-  GLFWmonitor* monitor = glfwGetPrimaryMonitor();
-  PixelSize screen;
-  if (monitor != nullptr) glfwGetMonitorWorkarea(monitor, nullptr, nullptr, &screen.width, &screen.height);
-  const int room = std::min(screen.width, screen.height * 16 / 9);
-  const int width = std::max({room * 5 / 6, std::min(room, PixelSize{}.width), kSmallestWindow.width});
-  return {.width = width, .height = width * 9 / 16};
-}
-
-OwnedWindow open_window(PixelSize size) {
-  glfwWindowHint(GLFW_CONTEXT_VERSION_MAJOR, 3);
-  glfwWindowHint(GLFW_CONTEXT_VERSION_MINOR, 2);
-  glfwWindowHint(GLFW_OPENGL_PROFILE, GLFW_OPENGL_CORE_PROFILE);
-  OwnedWindow window(glfwCreateWindow(size.width, size.height, "Warpglass", nullptr, nullptr),
-                     glfwDestroyWindow);
-  if (!window) {
-    throw Error(
-        "The display offers no OpenGL 3.2 ({}). Install your graphics driver or Mesa: "
-        "sudo apt-get install libglx-mesa0 libgl1-mesa-dri.",
-        glfw_problem());
-  }
-  glfwSetWindowSizeLimits(window.get(), kSmallestWindow.width, kSmallestWindow.height, GLFW_DONT_CARE,
-                          GLFW_DONT_CARE);
-  glfwMakeContextCurrent(window.get());
-  glfwSwapInterval(1);
-  if (gladLoadGLLoader([](const char* name) { return reinterpret_cast<void*>(glfwGetProcAddress(name)); }) ==
-      0) {
-    throw Error("OpenGL's functions could not be loaded.");
-  }
-  return window;
-}
+// A process that is forked while another thread holds AddressSanitizer's allocator lock spins for ever.
+#ifdef __SANITIZE_ADDRESS__
+constexpr bool kSimulatesFirstPicture = false;
+#else
+constexpr bool kSimulatesFirstPicture = true;
+#endif
 
 class GlfwInput {
  public:
@@ -83,64 +43,147 @@ class GlfwInput {
   static bool has_queued_events() { return !ImGui::GetCurrentContext()->InputEventsQueue.empty(); }
 };
 
-/// Returns when a frame is due. Between events it looks at the open file, without drawing.
-void wait_for_change(Workbench& workbench, std::atomic<bool>& woken) {
-  constexpr double kFilePollSeconds = 0.4;
-  for (;;) {
-    const Stopwatch waiting;
-    glfwWaitEventsTimeout(kFilePollSeconds);
-    const bool interrupted = waiting.elapsed_ms() < 1000 * kFilePollSeconds;
-    if (woken.exchange(false) || interrupted || GlfwInput::has_queued_events() || workbench.poll_files())
-      return;
+void open_dropped_file(GLFWwindow* window, int count, const char** paths) {
+  if (count > 0) static_cast<Workbench*>(glfwGetWindowUserPointer(window))->open_file(paths[0]);
+}
+
+Preferences preferences_for(const WindowOptions& options, const Settings& settings) {
+  return {.theme = options.theme.value_or(settings.theme),
+          .scale_percent = options.scale_percent.value_or(settings.scale_percent),
+          .language = options.language.value_or(settings.language.value_or(language_of_locale()))};
+}
+
+/// The window from its opening to its closing. It draws only when a frame is due.
+class WindowLoop {
+ public:
+  explicit WindowLoop(const WindowOptions& options);
+  void run();
+
+ private:
+  std::unique_ptr<FirstPicture> start_first_picture() const;
+  void wait_for_frame();
+  void wait_at_least(double seconds) const;
+  void wait_for_change();
+  void draw_frame();
+
+  const WindowOptions& options_;
+  GlfwLibrary glfw_;
+  std::atomic<bool> woken_ = false;
+  std::function<void()> wake_ = [this] {
+    woken_ = true;
+    glfwPostEmptyEvent();
+  };
+  Reopening reopening_{default_state_folder(), options_.reopens};
+  // These two come before the window, so that their workers run while OpenGL starts.
+  std::unique_ptr<FirstPicture> first_picture_ = start_first_picture();
+  Session session_{options_.workers, options_.form,
+                   options_.device_id.empty() ? reopening_.settings().device : options_.device_id, wake_};
+  DesktopWindow window_{options_.size ? *options_.size : size_for_screen(reopening_.settings().size)};
+  GuiContext gui_;
+  GlfwInput input_{window_.handle()};
+  Workbench workbench_{session_, default_state_folder(), preferences_for(options_, reopening_.settings())};
+
+  std::uint64_t frame_ = 0;
+  int frames_owed_ = kFramesToSettle;
+  Stopwatch since_frame_;
+};
+
+WindowLoop::WindowLoop(const WindowOptions& options) : options_(options) {
+  glfwSetWindowUserPointer(window_.handle(), &workbench_);
+  glfwSetDropCallback(window_.handle(), open_dropped_file);
+  reopening_.restore(workbench_);
+  if (reopening_.is_first_start() && options.reopens) workbench_.welcome();
+  if (is_lesson_file(options.file)) {
+    workbench_.open_file(options.file);
+  } else if (!options.file.empty()) {
+    workbench_.open_recording(options.file);
+  }
+  workbench_.presenter().set_presenting(options.presents);
+}
+
+std::unique_ptr<FirstPicture> WindowLoop::start_first_picture() const {
+  // A view of last time has been run before, so the device has its kernel cached.
+  if (!kSimulatesFirstPicture || !options_.reopens || !reopening_.settings().view.empty()) return nullptr;
+  return std::make_unique<FirstPicture>(options_.workers, options_.form, wake_);
+}
+
+/// Input ends the wait at once. Not every display makes a swap wait for its refresh.
+void WindowLoop::wait_at_least(double seconds) const {
+  glfwPollEvents();
+  while (!GlfwInput::has_queued_events()) {
+    const double left = seconds - since_frame_.elapsed_ms() / 1000;
+    if (left <= 0) return;
+    glfwWaitEventsTimeout(left);
   }
 }
 
-void open_dropped_file(GLFWwindow* window, int count, const char** paths) {
-  if (count > 0) static_cast<Workbench*>(glfwGetWindowUserPointer(window))->open_file(paths[0]);
+/// Between events it saves the settings, once, and looks at the open file, without drawing.
+void WindowLoop::wait_for_change() {
+  for (bool saved = false;; saved = true) {
+    const Stopwatch waiting;
+    glfwWaitEventsTimeout(kFilePollSeconds);
+    const bool interrupted = waiting.elapsed_ms() < 1000 * kFilePollSeconds;
+    if (woken_ || interrupted || GlfwInput::has_queued_events() || workbench_.poll_files()) return;
+    if (!saved && reopening_.save(workbench_, session_, window_.size())) return;
+  }
+}
+
+void WindowLoop::wait_for_frame() {
+  if (frames_owed_ > 0) {
+    wait_at_least(workbench_.ui().animating() ? kAnimationSeconds : 0);
+  } else if (session_.busy()) {
+    if (!woken_) glfwWaitEventsTimeout(kLaunchPollSeconds);
+  } else if (workbench_.busy()) {
+    if (!woken_) glfwWaitEventsTimeout(kExperimentPollSeconds);
+    wait_at_least(kLeastExperimentSeconds);
+  } else {
+    if (!woken_) wait_for_change();
+    // News of an experiment in a lab that is not open.
+    if (woken_) wait_at_least(kExperimentPollSeconds);
+    frames_owed_ = kFramesToSettle;
+  }
+  glfwPollEvents();
+  // The frame that follows takes in whatever the news was.
+  woken_ = false;
+}
+
+void WindowLoop::draw_frame() {
+  since_frame_ = {};
+  ImGui_ImplGlfw_NewFrame();
+  const auto business = [&] { return std::pair(session_.busy(), workbench_.labs().busy()); };
+  const bool was_active = GlfwInput::has_queued_events();
+  const auto was_busy = business();
+  if (first_picture_) first_picture_->offer(session_);
+  workbench_.build_frame();
+  GuiContext::paint();
+  glfwSwapBuffers(window_.handle());
+  reopening_.follow(session_);
+
+  const bool switches = workbench_.presenter().is_presenting() != window_.is_full_screen();
+  window_.set_full_screen(workbench_.presenter().is_presenting());
+  if (was_active || switches || was_busy != business() || workbench_.ui().animating())
+    frames_owed_ = kFramesToSettle;
+  frames_owed_ = std::max(frames_owed_ - 1, 0);
+  if (options_.transcript_file.empty()) return;
+  write_transcript(options_.transcript_file, workbench_.ui(),
+                   {.number = ++frame_,
+                    .settled = frames_owed_ == 0 && !workbench_.busy(),
+                    .has_picture = session_.shown().has_value(),
+                    .full_screen = window_.is_full_screen()});
+}
+
+void WindowLoop::run() {
+  while (glfwWindowShouldClose(window_.handle()) == GLFW_FALSE) {
+    wait_for_frame();
+    draw_frame();
+  }
+  reopening_.save(workbench_, session_, window_.size());
 }
 
 }  // namespace
 
 void run_window(const WindowOptions& options) {
-  const GlfwLibrary glfw;
-  std::atomic<bool> woken = false;
-  // Started first, so that the devices are found while OpenGL starts.
-  Session session(options.workers, options.form, options.device_id, [&woken] {
-    woken = true;
-    glfwPostEmptyEvent();
-  });
-  const OwnedWindow window = open_window(options.size ? *options.size : size_for_screen());
-  const GuiContext gui;
-  const GlfwInput input(window.get());
-  Workbench workbench(session, default_state_folder());
-  glfwSetWindowUserPointer(window.get(), &workbench);
-  glfwSetDropCallback(window.get(), open_dropped_file);
-
-  int frames_owed = kFramesToSettle;
-  for (std::uint64_t frame = 1; glfwWindowShouldClose(window.get()) == GLFW_FALSE; ++frame) {
-    if (frames_owed > 0) {
-      glfwPollEvents();
-    } else if (workbench.busy()) {
-      glfwWaitEventsTimeout(kBusyPollSeconds);
-    } else {
-      wait_for_change(workbench, woken);
-      frames_owed = kFramesToSettle;
-    }
-    ImGui_ImplGlfw_NewFrame();
-    const bool was_active = GlfwInput::has_queued_events();
-    const bool was_busy = workbench.busy();
-    workbench.build_frame();
-    GuiContext::paint();
-    glfwSwapBuffers(window.get());
-
-    if (was_active || was_busy != workbench.busy() || workbench.ui().animating())
-      frames_owed = kFramesToSettle;
-    frames_owed = std::max(frames_owed - 1, 0);
-    if (!options.transcript_file.empty()) {
-      write_transcript(options.transcript_file, workbench.ui().transcript(),
-                       {.number = frame, .settled = frames_owed == 0 && !workbench.busy()});
-    }
-  }
+  WindowLoop(options).run();
 }
 
 }  // namespace warpglass

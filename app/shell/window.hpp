@@ -5,6 +5,7 @@
 
 #include "app/session/launch_form.hpp"
 #include "app/shell/pixel_size.hpp"
+#include "app/shell/preferences.hpp"
 #include "core/worker/worker_process.hpp"
 
 namespace warpglass {
@@ -12,7 +13,15 @@ namespace warpglass {
 struct WindowOptions {
   LaunchForm form;
   std::string device_id;
-  std::optional<PixelSize> size;          ///< Most of the screen if not given.
+  std::filesystem::path file;  ///< A lesson or an experiment's recording to open.
+  /// Whether the view of last time takes the place of `form`.
+  bool reopens = false;
+  bool presents = false;
+  // What is not given is as it was last time.
+  std::optional<PixelSize> size;
+  std::optional<ThemeName> theme;
+  std::optional<std::optional<int>> scale_percent;
+  std::optional<Language> language;
   std::filesystem::path transcript_file;  ///< If given, rewritten after each frame.
   WorkerOptions workers;
 };

@@ -2,6 +2,7 @@
 
 #include "app/shell/labs.hpp"
 #include "app/shell/preferences.hpp"
+#include "app/shell/presenting/presenter.hpp"
 #include "app/views/recording_files.hpp"
 
 namespace warpglass {
@@ -17,24 +18,45 @@ class Workbench {
 
   /// Whether the open file has changed on disk, so that a frame is due.
   bool poll_files() { return labs_.document().update(); }
-  /// A source file or a recording. A failure is shown in the window.
+  /// A source file, a lesson or a recording of any lab. A failure is shown in the window.
   void open_file(const std::filesystem::path& path);
+  /// Throws if the file is no sound recording of any lab.
+  void open_recording(const std::filesystem::path& path);
+
+  /// Shown below the lab until it is dismissed.
+  void tell(std::string title, std::string body);
+  /// Suggests one thing to try, until that is dismissed or another lab is opened.
+  void welcome() { welcomes_ = true; }
 
   Preferences& preferences() { return preferences_; }
+  Presenter& presenter() { return presenter_; }
   Labs& labs() { return labs_; }
   bool busy() const { return session_.busy() || labs_.busy(); }
   const Ui& ui() const { return ui_; }
 
  private:
-  void draw_top_bar(Rect bar);
-  void draw_provenance(Rect& row);
-  void draw_rail(Rect rail);
+  struct News {
+    std::string title;
+    std::string body;
+  };
+
+  void draw_contents(const FontUnits& units, Rect area);
+  void draw_chrome(Rect& area);
+  void draw_news(Rect& area);
 
   Session& session_;
   Preferences preferences_;
   Ui ui_;
   Labs labs_;
-  RecordingFiles recordings_{session_};
+  RecordingFiles recordings_{session_, [this](const std::filesystem::path& path) { open_recording(path); }};
+  Presenter presenter_;
+  LabCanvas canvas_;
+  Lab drawn_lab_ = labs_.current();
+  std::vector<News> news_;
+  bool welcomes_ = false;
 };
+
+/// By its extension.
+bool is_lesson_file(const std::filesystem::path& path);
 
 }  // namespace warpglass

@@ -2,29 +2,36 @@
 
 #include "app/widgets/controls.hpp"
 #include "app/widgets/panels.hpp"
+#include "core/model/text.hpp"
 #include "core/recording/recording.hpp"
 
 namespace warpglass {
+namespace {
 
-bool RecordingFiles::open(const std::filesystem::path& path) {
+constexpr std::string_view kExperimentExtension = ".json";
+
+}  // namespace
+
+bool is_recording_of_any_lab(const std::filesystem::path& path) {
+  return is_recording(path) || lowercase(path.extension().string()) == kExperimentExtension;
+}
+
+void RecordingFiles::open(const std::filesystem::path& path) {
   try {
-    session_.edit(recording_form(path));
+    opener_(path);
     news_.reset();
-    return true;
   } catch (const Error& problem) {
     news_ = {.is_bad = true, .title = "That recording cannot be opened", .body = problem.what()};
-    return false;
   }
 }
 
 void RecordingFiles::ask_to_open() {
-  purpose_ = FilePurpose::Open;
-  dialog_.show({.purpose = purpose_,
+  dialog_.show({.purpose = FilePurpose::Open,
                 .title = "Open a recording",
                 .folder = folder_,
-                .extensions = {std::string(kRecordingExtension)},
+                .extensions = {std::string(kRecordingExtension), std::string(kExperimentExtension)},
                 .accept = [this](const std::filesystem::path& path) {
-                  session_.edit(recording_form(path));
+                  opener_(path);
                   folder_ = path.parent_path();
                 }});
 }
@@ -37,10 +44,9 @@ void RecordingFiles::ask_to_save() {
     news_ = {.is_bad = true, .title = "There is nothing to record", .body = "No launch has run yet."};
     return;
   }
-  purpose_ = FilePurpose::Save;
   const std::filesystem::path source = shown->result->trace.request.source.main.name;
   // The launch is the one on screen now, whatever finishes while the dialog is open.
-  dialog_.show({.purpose = purpose_,
+  dialog_.show({.purpose = FilePurpose::Save,
                 .title = "Save a recording",
                 .folder = folder_,
                 .suggested_name = source.stem().string().append(kRecordingExtension),
@@ -52,10 +58,11 @@ void RecordingFiles::ask_to_save() {
                 }});
 }
 
-void RecordingFiles::draw_menu(Ui& ui, Rect& row) {
-  const std::vector<Option> actions{{"open", "Open a recording…"}, {"save", "Save this run…"}};
-  if (const auto picked =
-          menu(ui, "recording", row.cut_right(ui.em(5.4F), ui.em(0.6F)), "Recording", actions, "")) {
+void RecordingFiles::draw_menu(Ui& ui, Rect& row, bool shows_launch) {
+  std::vector<Option> actions{{"open", "Open a recording…"}};
+  if (shows_launch) actions.push_back({"save", "Save this run…"});
+  const Rect box = row.cut_right(button_width(ui, "Recording") + ui.em(0.5F), ui.em(0.3F));
+  if (const auto picked = menu(ui, "recording", box, "Recording", actions, "")) {
     news_.reset();
     *picked == 0 ? ask_to_open() : ask_to_save();
   }
@@ -70,12 +77,11 @@ void RecordingFiles::draw_news(Ui& ui, Rect& area) {
     news_.reset();
 }
 
-bool RecordingFiles::draw_dialog(Ui& ui) {
+void RecordingFiles::draw_dialog(Ui& ui) {
   // The editor has a dialog of the same name.
   ImGui::PushID("recordings");
-  const bool accepted = dialog_.draw(ui);
+  dialog_.draw(ui);
   ImGui::PopID();
-  return accepted && purpose_ == FilePurpose::Open;
 }
 
 }  // namespace warpglass

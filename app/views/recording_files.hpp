@@ -5,20 +5,25 @@
 
 namespace warpglass {
 
-/// Saves the launch on screen as a recording, and opens one.
+/// Whether it is meant as a recording, of a launch or of an experiment, and not as source code.
+bool is_recording_of_any_lab(const std::filesystem::path& path);
+
+/// Saves the launch on screen as a recording, and opens a recording of any lab.
 class RecordingFiles {
  public:
-  explicit RecordingFiles(Session& session) : session_(session) {}
+  /// Shows a recording in its lab, or throws and changes nothing.
+  using Opener = std::function<void(const std::filesystem::path&)>;
 
-  /// Cut off the right of `row`.
-  void draw_menu(Ui& ui, Rect& row);
+  RecordingFiles(Session& session, Opener opener) : session_(session), opener_(std::move(opener)) {}
+
+  /// Cut off the right of `row`. It offers to save only if the session's launch is on screen.
+  void draw_menu(Ui& ui, Rect& row, bool shows_launch);
   /// What became of the last file, if that needs saying, cut off the bottom of `area`.
   void draw_news(Ui& ui, Rect& area);
-  /// True in the frame in which it opened a recording.
-  bool draw_dialog(Ui& ui);
+  void draw_dialog(Ui& ui);
 
-  /// False if the file was refused. The news then says why, and the session is as it was.
-  bool open(const std::filesystem::path& path);
+  /// If the file is refused, the news says why.
+  void open(const std::filesystem::path& path);
 
  private:
   void ask_to_open();
@@ -31,8 +36,8 @@ class RecordingFiles {
   };
 
   Session& session_;
+  Opener opener_;
   FileDialog dialog_;
-  FilePurpose purpose_ = FilePurpose::Open;
   std::filesystem::path folder_;
   std::optional<News> news_;
 };

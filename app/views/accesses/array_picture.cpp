@@ -281,7 +281,11 @@ ArrayClick draw_array(Ui& ui, const LogCursor& cursor, const ArrayScene& scene, 
   }
   const ClipScope clip(box.inset(-ui.em(0.25F)));
   outline_step(ui, cursor, array, lattice, camera);
-  if (scene.picked_cell) draw_selection_mark(ui, camera.to_screen(lattice.region_of(*scene.picked_cell, {})));
+  if (scene.picked_cell) {
+    const Region cell = lattice.region_of(*scene.picked_cell, {});
+    draw_selection_mark(ui, camera.to_screen(cell));
+    camera.offer_zoom(ui, cell);
+  }
   return click;
 }
 

@@ -25,7 +25,7 @@ std::vector<GalleryFamily> gallery_families() {
 
 bool draw_gallery_entry(Ui& ui, const GalleryExample& example, bool is_current, Rect row) {
   const Theme& theme = ui.theme();
-  const bool clicked = hit_area(ui, fmt::format("gallery.{}", example.name), row);
+  const bool clicked = press_area(ui, fmt::format("gallery.{}", example.name), row);
   if (is_current || ImGui::IsItemHovered())
     ui.fill(row, is_current ? theme.accent.fill : theme.well, kRounding);
   tooltip(ui, example.lesson);
@@ -44,12 +44,10 @@ bool draw_gallery_entry(Ui& ui, const GalleryExample& example, bool is_current, 
 const GalleryExample* gallery_menu(Ui& ui, Rect box, std::string_view shown, const GalleryExample* current) {
   if (menu_button(ui, "gallery", box, shown)) ImGui::OpenPopup(kGalleryPopup);
   if (current != nullptr) tooltip(ui, current->lesson);
-  if (!ImGui::IsPopupOpen(kGalleryPopup)) return nullptr;
-  ImGui::SetNextWindowPos({box.left, box.bottom + ui.em(0.1F)});
-  if (!ImGui::BeginPopup(kGalleryPopup)) return nullptr;
+  if (!begin_menu(ui, kGalleryPopup, box)) return nullptr;
   const std::vector<GalleryFamily> families = gallery_families();
   const std::size_t rows_per_column = divide_rounding_up(gallery().size() + families.size(), kGalleryColumns);
-  Rect rest = Rect::sized(ImGui::GetCursorScreenPos(), {FLT_MAX, ImGui::GetIO().DisplaySize.y});
+  Rect rest = Rect::sized(ImGui::GetCursorScreenPos(), {FLT_MAX, FLT_MAX});
   Rect column;
   std::size_t rows = 0;
   std::size_t columns = 0;

@@ -187,7 +187,7 @@ bool SourceGutter::draw_line(Ui& ui, std::size_t index, bool is_current, Rect bo
   ui.text(top.cut_left(number_width_ - 0.6F * letter), std::to_string(index + 1),
           {.face = line.fault ? Face::Bold : Face::Mono,
            .size = 0.72F,
-           .colour = line.fault ? fault.text : theme.faint,
+           .colour = line.fault ? fault.text : theme.muted_text,
            .align = Align::Right});
   for (std::size_t i = 0; const auto& figure : gutter_figures(line.counts)) {
     Rect cell = top.cut_right(ui.em(kGutterColumns.at(i++).width)).inset(0, 1);

@@ -131,6 +131,9 @@ void draw_buffer(Ui& ui, const std::string& name, ShownLaunch& shown, std::size_
     Region region = lattice.region_of(*element * fields, {});
     region.right = region.left + static_cast<double>(fields) * lattice.item.x;
     draw_selection_mark(ui, camera.to_screen(region));
+    // Where cells are large enough to read, enlarging the lab serves all buffers at once.
+    if (camera.scale().y < ui.em(0.7F) || camera.visible().height() < lattice.size().y - 1)
+      camera.offer_zoom(ui, {region.left - 4, region.top - 2, region.right + 4, region.bottom + 2});
   }
 }
 

@@ -255,6 +255,16 @@ void GridPicture::move_camera(const ThreadPicture& picture, const GridLayout& la
   const Region thread = layout.thread_region(block, local);
   if (std::exchange(wants_selection_in_view_, false)) camera_.reveal(padded(thread, 0.2));
 
+  // The block, unless its threads would then be too small to read.
+  constexpr double kMostThreadsAcross = 16;
+  Region around = layout.block_region(block);
+  if (std::max(around.width(), around.height()) > 2 * kMostThreadsAcross) {
+    around = padded(thread, kMostThreadsAcross / 4);
+  } else {
+    around.top -= layout.blocks.heading;
+  }
+  camera_.offer_zoom(picture.ui, padded(around, 0.2));
+
   const auto level = std::exchange(wanted_zoom_, std::nullopt);
   if (level == ZoomLevel::Grid) camera_.show_all();
   if (level == ZoomLevel::Block) {
@@ -297,7 +307,7 @@ std::string GridPicture::draw(const ThreadPicture& picture, Rect box, std::optio
                                                          linear_index(selection.thread, launch.block)));
   selected.right -= 0.07F * selected.width();
   selected.bottom -= 0.07F * selected.height();
-  ui.name_control(picture.name + ".selected-thread", selected);
+  ui.name_place(picture.name + ".selected-thread", selected);
   draw_selection_mark(ui, selected);
 
   if (drawing.folded()) return "Each square is many threads, coloured as the first. Scroll to zoom.";

@@ -93,10 +93,12 @@ void ThreadPainter::draw_cell(const Ui& ui, Rect cell, ThreadAddress thread, std
   } else {
     ui.fill(cell, fill, rounding);
   }
-  if (text_size) ui.label(cell.centre(), text, *text_size, surplus ? theme_.faint : theme_.text_on(fill));
+  if (text_size)
+    ui.label(cell.centre(), text, *text_size, surplus ? theme_.muted_text : theme_.text_on(fill));
 }
 
 void draw_selection_mark(const Ui& ui, Rect cell) {
+  ui.note_selection(cell);
   const float least = ui.em(0.45F);
   const Rect mark = cell.inset(std::min(-ui.em(0.05F), (cell.width() - least) / 2),
                                std::min(-ui.em(0.05F), (cell.height() - least) / 2));

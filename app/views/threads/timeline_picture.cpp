@@ -187,7 +187,10 @@ std::string TimelinePicture::draw(const ThreadPicture& picture, Rect box) {
   const ClipScope clip(box.inset(-ui.em(0.15F)));
   const bool folded = draw_spans(picture, camera_, moment);
   if (const auto slot = picture.painter.slot_of(picture.shown.selection.block)) {
-    draw_selection_mark(ui, camera_.to_screen(region_of(span_of(log, *slot), timeline.track_of_slot[*slot])));
+    const Region span = region_of(span_of(log, *slot), timeline.track_of_slot[*slot]);
+    draw_selection_mark(ui, camera_.to_screen(span));
+    const double margin = 2 * std::max(span.width(), 1.0);
+    camera_.offer_zoom(ui, {span.left - margin, span.top - 3, span.right + margin, span.bottom + 3});
   }
   if (progress_ < 1) {
     const float x = camera_.to_screen({moment, 0, moment, 0}).left;

@@ -16,7 +16,7 @@ constexpr const char* kTreeExamplesPopup = "tree examples";
 
 bool draw_tree_example_entry(Ui& ui, const GalleryExample& example, bool is_current, Rect row) {
   const Theme& theme = ui.theme();
-  const bool clicked = hit_area(ui, fmt::format("tree.example.{}", example.name), row);
+  const bool clicked = press_area(ui, fmt::format("tree.example.{}", example.name), row);
   if (is_current || ImGui::IsItemHovered())
     ui.fill(row, is_current ? theme.accent.fill : theme.well, kRounding);
   tooltip(ui, example.lesson);
@@ -32,10 +32,8 @@ bool draw_tree_example_entry(Ui& ui, const GalleryExample& example, bool is_curr
 const TreeExample* tree_example_menu(Ui& ui, Rect box, std::string_view shown, const TreeExample* current) {
   if (menu_button(ui, "tree.example", box, shown)) ImGui::OpenPopup(kTreeExamplesPopup);
   if (current != nullptr) tooltip(ui, current->gallery.lesson);
-  if (!ImGui::IsPopupOpen(kTreeExamplesPopup)) return nullptr;
-  ImGui::SetNextWindowPos({box.left, box.bottom + ui.em(0.1F)});
-  if (!ImGui::BeginPopup(kTreeExamplesPopup)) return nullptr;
-  Rect rest = Rect::sized(ImGui::GetCursorScreenPos(), {FLT_MAX, ImGui::GetIO().DisplaySize.y});
+  if (!begin_menu(ui, kTreeExamplesPopup, box)) return nullptr;
+  Rect rest = Rect::sized(ImGui::GetCursorScreenPos(), {FLT_MAX, FLT_MAX});
   Rect column;
   const TreeExample* picked = nullptr;
   for (std::string_view family; const TreeExample& example : tree_examples()) {

@@ -4,6 +4,7 @@
 
 #include "app/views/tree/launch_text.hpp"
 #include "app/widgets/controls.hpp"
+#include "app/widgets/focus.hpp"
 
 namespace warpglass {
 namespace {
@@ -69,7 +70,9 @@ void TreePictures::draw_toolbar(Ui& ui, Rect row) {
     rows_.camera().show_all();
   }
   tooltip(ui, "The whole tree and the whole run (Home)");
-  if (button_at_right(ui, "tree.zoom", row, "Zoom") || is_tree_key(ImGuiKey_Z, false)) {
+  if (button_at_right(ui, "tree.zoom", row, "Zoom") || ui.focus().wants_zoom() ||
+      is_tree_key(ImGuiKey_Z, false)) {
+    ui.focus().note_zoomed();
     diagram_.zoom_to_selection();
     rows_.zoom_to_selection(tree);
   }

@@ -248,7 +248,7 @@ void TreeRows::draw(Ui& ui, const ShownTree& shown, Rect box) {
     const Rect row = remaining.cut_top(pitch);
     const Rect label{outline.left + indent * static_cast<float>(depth_of(run) - depth_of(shallowest)),
                      row.top, outline.right, row.bottom};
-    ui.name_control(fmt::format("tree.row.{}", run.first), label);
+    ui.name_place(fmt::format("tree.row.{}", run.first), label);
     if (is_hovered && row.contains(io.MousePos)) {
       if (run.count == 1) shown.cursor.hovered = run.first;
       if (clicked) click_row(shown, run, Rect(label).cut_left(ui.em(kFoldSignWidth)).contains(io.MousePos));

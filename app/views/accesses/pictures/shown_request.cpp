@@ -150,7 +150,7 @@ void draw_request_lanes(Ui& ui, const ShownRequest& request, Rect row,
       draw_absent_lane(ui, cell, absence);
     }
     if (size && absence != Absence::NoThread && absence != Absence::HeldBack)
-      ui.label(cell.centre(), std::to_string(lane), *size, served ? ui.theme().text : ui.theme().faint);
+      ui.label(cell.centre(), std::to_string(lane), *size, served ? ui.theme().text : ui.theme().muted_text);
     if (clicked && row.column(lane, kWarpSize).contains(ImGui::GetMousePos())) request.warp.select_lane(lane);
   }
   draw_selection_mark(ui, lane_cell(ui, row, request.warp.lane));

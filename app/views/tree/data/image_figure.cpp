@@ -63,10 +63,10 @@ struct DepthStroke {
   float pixels;
 };
 
-/// Thinner and lighter with depth.
+/// Thinner and lighter with depth. The image under it is the same in every theme, and so is this.
 DepthStroke depth_stroke(const Ui& ui, std::uint32_t depth, std::uint32_t deepest) {
   const float down = deepest > 1 ? static_cast<float>(depth - 1) / static_cast<float>(deepest - 1) : 0;
-  return {mix(ui.theme().text, ui.theme().fine_outline, down),
+  return {mix(Theme().text, ui.theme().fine_outline, down),
           std::max(std::round(ui.em(0.085F - 0.07F * down)), 1.0F)};
 }
 

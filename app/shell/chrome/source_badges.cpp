@@ -1,0 +1,98 @@
+#include "app/shell/chrome/source_badges.hpp"
+
+#include "app/widgets/controls.hpp"
+#include "app/widgets/panels.hpp"
+
+namespace warpglass {
+namespace {
+
+std::string source_label(Provenance provenance, std::string_view device) {
+  const bool named = !device.empty();
+  switch (provenance) {
+    case Provenance::Measured: return named ? fmt::format("Measured on {}", device) : "Measured";
+    case Provenance::Simulated: return named ? fmt::format("Simulated on {}", device) : "Simulated";
+    case Provenance::Recorded: return named ? fmt::format("Recorded on {}", device) : "Recorded";
+    case Provenance::Modelled: break;
+  }
+  return "Modelled";
+}
+
+std::vector<SourceBadge> session_badges(Session& session, bool names_device) {
+  const std::optional<ShownLaunch>& shown = session.shown();
+  if (!shown) return {};
+  const Trace& trace = shown->result->trace;
+  const bool simulated = trace.provenance == Provenance::Simulated;
+  std::vector<SourceBadge> badges;
+  if (is_translated(trace)) badges.push_back({.label = "Translated to CUDA", .is_caution = true});
+  if (session.form().recording && !session.busy()) {
+    badges.push_back({simulated ? fmt::format("Recording, simulated on {}", trace.device.id)
+                                : source_label(Provenance::Recorded, trace.device.name),
+                      Provenance::Recorded});
+  } else if (session.device() != nullptr && trace.device.id == session.device()->id) {
+    badges.push_back({source_label(trace.provenance, names_device && !simulated ? trace.device.name : ""),
+                      trace.provenance});
+  } else {
+    // The menu beside the badge names a device that has not drawn this picture.
+    badges.push_back({.label = fmt::format("{} on {}", provenance_name(trace.provenance), trace.device.id),
+                      .is_caution = true});
+  }
+  return badges;
+}
+
+std::vector<SourceBadge> lab_badges(Session& session, Labs& labs, bool names_device) {
+  if (const ExperimentLab* lab = labs.experiment_lab()) return badges_for(lab->sources());
+  if (labs.current() == Lab::Occupancy) return {{"Modelled", Provenance::Modelled}};
+  // The three ways are not of the session's run, and state their own source.
+  if (!shows_session(labs) || (labs.current() == Lab::Tree && labs.tree().tab() == TreeTab::ThreeWays))
+    return {};
+  return session_badges(session, names_device);
+}
+
+float badge_width(const Ui& ui, const SourceBadge& source) {
+  return ui.text_width(source.label, {.face = Face::Bold, .size = kSmallText}) + ui.em(1.3F);
+}
+
+}  // namespace
+
+std::vector<SourceBadge> badges_for(std::span<const PictureSource> sources) {
+  std::vector<SourceBadge> badges;
+  for (const PictureSource& source : sources) {
+    const bool named = source.provenance == Provenance::Recorded ||
+                       (source.provenance == Provenance::Measured && sources.size() > 1);
+    std::string label = source_label(source.provenance, named ? source.device_name : "");
+    if (std::ranges::count(badges, label, &SourceBadge::label) == 0)
+      badges.push_back({std::move(label), source.provenance});
+  }
+  return badges;
+}
+
+bool shows_session(const Labs& labs) {
+  const Lab lab = labs.current();
+  return lab == Lab::Threads || lab == Lab::Editor || lab == Lab::Accesses || lab == Lab::Tree;
+}
+
+void draw_source_badges(Ui& ui, Session& session, Labs& labs, Rect& row, float most_width,
+                        bool names_device) {
+  const Theme& theme = ui.theme();
+  const std::vector<SourceBadge> badges = lab_badges(session, labs, names_device);
+  // The longest give way first, so that a short word is never cut for a long device name.
+  float limit = most_width;
+  const auto total = [&] {
+    float sum = 0;
+    for (const SourceBadge& source : badges) sum += std::min(badge_width(ui, source), limit);
+    return sum;
+  };
+  while (total() > most_width && limit > ui.em(3)) limit -= ui.em(0.5F);
+  for (const SourceBadge& source : badges) {
+    const Tone tone = source.provenance == Provenance::Measured ? theme.good : theme.modelled;
+    const bool is_cut = badge_width(ui, source) > limit;
+    Rect room = row.cut_right(std::min(badge_width(ui, source), limit) - ui.em(0.3F), ui.em(0.3F));
+    if (is_cut) {
+      mouse_area(source.label, room);
+      tooltip(ui, source.label);
+    }
+    badge(ui, room, source.label, source.is_caution ? theme.advice : tone);
+  }
+}
+
+}  // namespace warpglass

@@ -1,0 +1,107 @@
+#include "app/shell/chrome/top_bar.hpp"
+
+#include "app/shell/chrome/rail.hpp"
+#include "app/shell/chrome/source_badges.hpp"
+#include "app/shell/presenting/shortcuts.hpp"
+#include "app/views/device_menu.hpp"
+#include "app/views/findings_list.hpp"
+#include "app/widgets/focus.hpp"
+
+namespace warpglass {
+namespace {
+
+/// Most launches end sooner, and saying "Running" for those would only flicker.
+constexpr double kShowRunningAfterMs = 300;
+// In font units.
+constexpr float kNarrowestDeviceMenu = 5.5F;
+constexpr float kWidestDeviceMenu = 16;
+constexpr TextStyle kProgramName{.face = Face::Bold, .size = 1.25F};
+
+bool is_running_long(const Session& session) {
+  return session.busy_ms() > kShowRunningAfterMs;
+}
+
+/// What the run found, for a lab that does not show it. Empty if there is nothing to say.
+std::string findings_elsewhere(const TopBar& parts) {
+  const std::optional<ShownLaunch>& shown = parts.session.shown();
+  const Lab lab = parts.labs.current();
+  if (!shown || (lab != Lab::Threads && lab != Lab::Editor) || !shown->result->trace.accesses ||
+      parts.session.shows_earlier_launch())
+    return "";
+  return findings_summary(shown->result->findings, Severity::Warning);
+}
+
+/// The one button that says how the run stands.
+float status_width(const TopBar& parts) {
+  const std::string label = is_running_long(parts.session) ? "Cancel" : findings_elsewhere(parts);
+  return label.empty() ? 0 : button_width(parts.ui, label) + parts.ui.em(0.3F);
+}
+
+void draw_status(const TopBar& parts, Rect& row) {
+  Ui& ui = parts.ui;
+  const auto say = [&](std::string_view text) {
+    const TextStyle style{.colour = ui.theme().muted_text};
+    if (const float width = ui.text_width(text, style); width <= row.width())
+      ui.text(row.cut_right(width, ui.em(0.3F)), text, style);
+  };
+  if (!parts.session.catalog_ready()) {
+    say("Looking for devices…");
+  } else if (is_running_long(parts.session)) {
+    if (button_at_right(ui, "cancel", row, "Cancel")) parts.session.cancel();
+    say("Running…");
+  } else if (const std::string faults = findings_elsewhere(parts);
+             !faults.empty() && button_at_right(ui, "findings", row, faults, ButtonLook::Primary)) {
+    parts.labs.open(Lab::Accesses);
+    parts.labs.accesses().show(AccessTab::Findings);
+  }
+}
+
+}  // namespace
+
+// When room is short the device menu narrows, then the program's name goes, and last the badges are cut.
+void draw_top_bar(const TopBar& parts, Rect bar) {
+  Ui& ui = parts.ui;
+  Session& session = parts.session;
+  ui.focus().add_group(bar);
+  ui.fill(bar, ui.theme().card);
+  ui.line({bar.left, bar.bottom}, bar.max(), ui.theme().border);
+  Rect row = bar.inset(ui.em(0.75F), 0).with_height(ui.em(kControlHeight));
+  if (button_at_right(ui, "present", row, "Present", ButtonLook::Primary))
+    parts.presenter.set_presenting(true);
+  tooltip(ui, fmt::format("Full screen, for a class ({})", keys_text(Command::Present)));
+  parts.labs.draw_top_bar_items(ui, row);
+  parts.recordings.draw_menu(ui, row, shows_session(parts.labs));
+
+  const bool has_menu = session.catalog_ready() && shows_session(parts.labs) && !session.form().recording;
+  const float narrowest = has_menu ? ui.em(kNarrowestDeviceMenu) : 0;
+  const float status = status_width(parts) + ui.em(0.3F);
+  draw_source_badges(ui, session, parts.labs, row, row.width() - narrowest - status, false);
+  const float name_width = ui.text_width("Warpglass", kProgramName) + ui.em(0.4F);
+  if (row.width() >= name_width + narrowest + status) ui.flow_text(row, "Warpglass", kProgramName);
+  if (has_menu) {
+    const float width = std::clamp(row.width() - status, narrowest, ui.em(kWidestDeviceMenu));
+    if (const auto picked = device_menu(ui, "device", row.cut_right(width, ui.em(0.3F)), session.catalog(),
+                                        session.device(), WithProfiles::No))
+      session.select_device(*picked);
+  }
+  draw_status(parts, row);
+}
+
+void draw_presenting_strip(const TopBar& parts, Rect strip) {
+  Ui& ui = parts.ui;
+  ui.focus().add_group(strip);
+  Rect row = strip.inset(ui.em(kCardGap), ui.em(0.08F));
+  if (button_at_right(ui, "present.leave", row, "Leave")) parts.presenter.set_presenting(false);
+  tooltip(ui, fmt::format("Stop presenting ({})", keys_text(Command::Leave)));
+  bool& highlights = parts.presenter.highlights_pointer();
+  if (button_at_right(ui, "present.pointer", row, "Pointer",
+                      highlights ? ButtonLook::Primary : ButtonLook::Outlined))
+    highlights = !highlights;
+  tooltip(ui, fmt::format("Highlight the pointer ({})", keys_text(Command::Pointer)));
+  row.cut_left(ui.em(0.3F));
+  ui.flow_text(row, lab_title(parts.labs.current()), {.face = Face::Bold});
+  draw_source_badges(ui, parts.session, parts.labs, row, row.width() - status_width(parts), true);
+  draw_status(parts, row);
+}
+
+}  // namespace warpglass

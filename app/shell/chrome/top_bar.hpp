@@ -1,0 +1,22 @@
+#pragma once
+
+#include "app/shell/presenting/presenter.hpp"
+#include "app/views/recording_files.hpp"
+
+namespace warpglass {
+
+/// What the top bar shows and works.
+struct TopBar {
+  Ui& ui;
+  Session& session;
+  Labs& labs;
+  Presenter& presenter;
+  RecordingFiles& recordings;
+};
+
+void draw_top_bar(const TopBar& parts, Rect bar);
+
+/// What is left of it while presenting: the lab's name, where its numbers came from, and the way out.
+void draw_presenting_strip(const TopBar& parts, Rect strip);
+
+}  // namespace warpglass

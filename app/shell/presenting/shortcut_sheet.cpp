@@ -1,0 +1,60 @@
+#include "app/shell/presenting/shortcut_sheet.hpp"
+
+#include <imgui_internal.h>
+
+#include <array>
+
+#include "app/shell/presenting/shortcuts.hpp"
+#include "app/widgets/controls.hpp"
+#include "app/widgets/focus.hpp"
+
+namespace warpglass {
+namespace {
+
+constexpr const char* kSheetPopup = "shortcut sheet";
+constexpr ImVec2 kSheetSize{54, 28};
+constexpr std::array kGroupTitles{"Presenting", "Window", "Controls", "Pictures", "Editor"};
+
+void draw_shortcut_group(Ui& ui, ShortcutGroup group, Rect& column) {
+  ui.text(column.cut_top(ui.em(1.5F)), kGroupTitles.at(static_cast<std::size_t>(group)),
+          {.face = Face::Bold, .size = 1.05F, .colour = ui.theme().accent.text});
+  for (const Shortcut& shortcut : shortcuts()) {
+    if (shortcut.group != group) continue;
+    Rect row = column.cut_top(ui.em(1.35F));
+    ui.text(row.cut_left(ui.em(7), ui.em(0.4F)), keys_text(shortcut), {.face = Face::Bold, .verbatim = true});
+    ui.text(row, shortcut.meaning);
+  }
+  column.cut_top(ui.em(0.6F));
+}
+
+}  // namespace
+
+void shortcut_sheet(Ui& ui, bool open) {
+  if (open) ImGui::OpenPopup(kSheetPopup);
+  if (!ImGui::IsPopupOpen(kSheetPopup)) return;
+  // ImGui would fade the backdrop in over frames that an idle window does not draw.
+  ImGui::GetCurrentContext()->DimBgRatio = 1;
+  const ImVec2 size = ImFloor(kSheetSize * ui.em());
+  const Rect box = Rect::sized(ImFloor((ImGui::GetIO().DisplaySize - size) / 2), size);
+  ImGui::SetNextWindowPos(box.min());
+  ImGui::SetNextWindowSize(box.size());
+  ImGui::PushStyleVar(ImGuiStyleVar_WindowRounding, ui.em(0.45F));
+  const bool shown = ImGui::BeginPopupModal(
+      kSheetPopup, nullptr,
+      ImGuiWindowFlags_NoDecoration | ImGuiWindowFlags_NoMove | ImGuiWindowFlags_NoScrollWithMouse);
+  ImGui::PopStyleVar();
+  if (!shown) return;
+  Rect inside = box.inset(ui.em(1.2F), ui.em(0.8F));
+  Rect heading = inside.cut_top(ui.em(kControlHeight), ui.em(0.4F));
+  const bool closed = button_at_right(ui, "keys.close", heading, "Close");
+  ui.text(heading, "Keyboard shortcuts", {.face = Face::Bold, .size = 1.25F});
+  std::array columns{inside.column(0, 2, ui.em(1)), inside.column(1, 2, ui.em(1))};
+  for (std::size_t i = 0; i < kGroupTitles.size(); ++i) {
+    const auto group = static_cast<ShortcutGroup>(i);
+    draw_shortcut_group(ui, group, columns.at(group <= ShortcutGroup::Window ? 0 : 1));
+  }
+  if (closed || take_key(ImGuiKey_Escape, false) || take_key(ImGuiKey_F1, false)) ImGui::CloseCurrentPopup();
+  ImGui::EndPopup();
+}
+
+}  // namespace warpglass

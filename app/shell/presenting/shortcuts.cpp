@@ -1,0 +1,129 @@
+#include "app/shell/presenting/shortcuts.hpp"
+
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+
+#include <algorithm>
+#include <map>
+
+#include "app/widgets/controls.hpp"
+#include "app/widgets/focus.hpp"
+
+namespace warpglass {
+namespace {
+
+constexpr ImGuiKeyChord with_ctrl(ImGuiKeyChord key) {
+  return int{ImGuiMod_Ctrl} | key;
+}
+
+constexpr ImGuiKeyChord with_shift(ImGuiKeyChord key) {
+  return int{ImGuiMod_Shift} | key;
+}
+
+ImGuiKey key_of(ImGuiKeyChord chord) {
+  return static_cast<ImGuiKey>(chord & ~ImGuiMod_Mask_);
+}
+
+std::string chord_text(ImGuiKeyChord chord) {
+  static const std::map<ImGuiKey, const char*> kNames{
+      {ImGuiKey_LeftArrow, "←"}, {ImGuiKey_RightArrow, "→"}, {ImGuiKey_UpArrow, "↑"},
+      {ImGuiKey_DownArrow, "↓"}, {ImGuiKey_PageUp, "PgUp"},  {ImGuiKey_PageDown, "PgDn"},
+      {ImGuiKey_Escape, "Esc"},  {ImGuiKey_Period, "."},     {ImGuiKey_Comma, ","}};
+  const auto named = kNames.find(key_of(chord));
+  return fmt::format("{}{}{}", (chord & ImGuiMod_Ctrl) != 0 ? "Ctrl+" : "",
+                     (chord & ImGuiMod_Shift) != 0 ? "Shift+" : "",
+                     named != kNames.end() ? named->second : ImGui::GetKeyName(key_of(chord)));
+}
+
+const Shortcut& shortcut_for(Command command) {
+  return *std::ranges::find(shortcuts(), command, &Shortcut::command);
+}
+
+bool take_chord(ImGuiKeyChord chord) {
+  const ImGuiKey key = key_of(chord);
+  const bool is_no_text = (chord & ImGuiMod_Ctrl) != 0 || (key >= ImGuiKey_F1 && key <= ImGuiKey_F12);
+  return ImGui::GetIO().KeyMods == (chord & ImGuiMod_Mask_) && (is_no_text || keys_are_commands()) &&
+         take_key(key, false);
+}
+
+}  // namespace
+
+std::span<const Shortcut> shortcuts() {
+  using enum ShortcutGroup;
+  static const std::vector<Shortcut> kTable{
+      // A clicker's "start" button sends F5, with Shift on some.
+      {Presenting,
+       "Present in full screen",
+       {ImGuiKey_F5, with_shift(ImGuiKey_F5)},
+       Command::Present,
+       "",
+       "F5"},
+      {Presenting, "Present, or stop presenting", {ImGuiKey_F11}, Command::ToggleFullScreen},
+      {Presenting, "Zoom out, then stop presenting", {ImGuiKey_Escape}, Command::Leave},
+      {Presenting, "Next step", {ImGuiKey_PageDown}, Command::Forward},
+      {Presenting, "Step back", {ImGuiKey_PageUp}, Command::Back},
+      {Presenting, "Next step, while presenting a lesson", {ImGuiKey_RightArrow}, Command::ForwardByArrow},
+      {Presenting, "Step back, while presenting a lesson", {ImGuiKey_LeftArrow}, Command::BackByArrow},
+      {Presenting, "Blank the screen", {ImGuiKey_B, ImGuiKey_Period}, Command::Blank},
+      {Presenting, "Zoom to the selection, and back", {ImGuiKey_Z}, Command::Zoom},
+      {Presenting, "Highlight the pointer", {ImGuiKey_H}, Command::Pointer},
+
+      {Window, "Open a lab", {}, {}, "", "Ctrl+1 … Ctrl+0"},
+      // "+" is a key of its own on Spanish and German keyboards, where a US one has "]".
+      {Window,
+       "Larger scale",
+       {with_ctrl(ImGuiKey_Equal), with_ctrl(with_shift(ImGuiKey_Equal)), with_ctrl(ImGuiKey_KeypadAdd),
+        with_ctrl(ImGuiKey_RightBracket)},
+       Command::Larger,
+       "",
+       "Ctrl +"},
+      {Window,
+       "Smaller scale",
+       {with_ctrl(ImGuiKey_Minus), with_ctrl(ImGuiKey_KeypadSubtract)},
+       Command::Smaller,
+       "",
+       "Ctrl −"},
+      {Window, "Settings", {with_ctrl(ImGuiKey_Comma)}, Command::Settings},
+      {Window, "This sheet", {ImGuiKey_F1}, Command::Sheet, "?"},
+
+      {Controls, "Next and previous control", {ImGuiKey_Tab, with_shift(ImGuiKey_Tab)}},
+      {Controls, "Press it, or click at the cross", {ImGuiKey_Enter, ImGuiKey_Space}},
+      {Controls, "Move the cross in a picture", {}, {}, "", "Ctrl+← ↑ → ↓"},
+      {Controls, "Change a number, walk a menu", {ImGuiKey_UpArrow, ImGuiKey_DownArrow}},
+      {Controls, "Move a slider", {ImGuiKey_LeftArrow, ImGuiKey_RightArrow}},
+
+      {Pictures, "Move the selection", {}, {}, "", "← ↑ → ↓"},
+      {Pictures, "Move it by blocks", {}, {}, "", "Shift+← ↑ → ↓"},
+      {Pictures, "Zoom in, out, or to the whole", {}, {}, "", "+   −   Home"},
+      {Pictures, "Play or pause", {ImGuiKey_Space}},
+
+      {Editor, "Open a file, save it", {with_ctrl(ImGuiKey_O), with_ctrl(ImGuiKey_S)}},
+      {Editor, "Undo, redo", {with_ctrl(ImGuiKey_Z), with_ctrl(ImGuiKey_Y)}},
+      {Editor, "Leave the text, so that Tab moves on", {ImGuiKey_Escape}}};
+  return kTable;
+}
+
+std::string keys_text(const Shortcut& shortcut) {
+  if (!shortcut.summary.empty()) return std::string(shortcut.summary);
+  std::vector<std::string> names;
+  std::ranges::transform(shortcut.chords, std::back_inserter(names), chord_text);
+  for (const char character : shortcut.characters) names.emplace_back(1, character);
+  return fmt::format("{}", fmt::join(names, "   "));
+}
+
+std::string keys_text(Command command) {
+  return keys_text(shortcut_for(command));
+}
+
+bool take_command(Command command) {
+  if (ImGui::IsPopupOpen("", ImGuiPopupFlags_AnyPopup)) return false;
+  const Shortcut& shortcut = shortcut_for(command);
+  const auto was_typed = [](char character) {
+    return keys_are_commands() &&
+           ImGui::GetIO().InputQueueCharacters.contains(static_cast<ImWchar>(character));
+  };
+  return std::ranges::any_of(shortcut.chords, take_chord) ||
+         std::ranges::any_of(shortcut.characters, was_typed);
+}
+
+}  // namespace warpglass
