@@ -11,6 +11,7 @@
 #include "bench/analysis_bench.hpp"
 #include "bench/probe_bench.hpp"
 #include "bench/split_bench.hpp"
+#include "bench/start_bench.hpp"
 #include "core/model/text.hpp"
 #include "core/system/temporary_folder.hpp"
 
@@ -279,9 +280,9 @@ void time_window(const std::string& device, PixelSize size) {
 }
 
 void run_benchmark(const std::string& device, PixelSize size, std::string_view part) {
-  constexpr std::array kParts{"", "window", "accesses", "tree", "probes", "analyses", "split"};
+  constexpr std::array kParts{"", "window", "accesses", "tree", "probes", "analyses", "split", "start"};
   if (std::ranges::count(kParts, part) == 0)
-    throw Error("The parts are window, accesses, tree, probes, analyses and split, not \"{}\".", part);
+    throw Error("The parts are window, accesses, tree, probes, analyses, split and start, not \"{}\".", part);
   // First, since the others would count towards its peak memory.
   if (part.empty() || part == "window") time_window(device, size);
   if (part.empty() || part == "accesses") time_accesses_lab(device, size);
@@ -289,6 +290,7 @@ void run_benchmark(const std::string& device, PixelSize size, std::string_view p
   if (part == "probes" || (part.empty() && device.starts_with("cuda:"))) time_probes(device);
   if (part.empty() || part == "analyses") time_analyses();
   if (part == "split") time_split();
+  if (part.empty() || part == "start") time_start(size);
 }
 
 }  // namespace

@@ -17,6 +17,8 @@ void write_transcript(const std::filesystem::path& path, const Ui& ui, FrameStat
                   {"picture", status.has_picture},
                   {"full_screen", status.full_screen},
                   {"size", {ImGui::GetIO().DisplaySize.x, ImGui::GetIO().DisplaySize.y}},
+                  {"pointer", {ImGui::GetMousePos().x, ImGui::GetMousePos().y}},
+                  {"since_input", status.since_input},
                   {"focus", ui.focus().ringed_name()},
                   {"texts", transcript.texts},
                   {"controls", controls}};

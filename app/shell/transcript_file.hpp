@@ -8,8 +8,9 @@ namespace warpglass {
 
 struct FrameStatus {
   std::uint64_t number = 0;
-  bool settled = false;      ///< No launch is under way, and no further frame is due without input.
-  bool has_picture = false;  ///< The session has a run to show.
+  std::uint64_t since_input = 0;  ///< In frames.
+  bool settled = false;           ///< No launch is under way, and no further frame is due without input.
+  bool has_picture = false;       ///< The session has a run to show.
   bool full_screen = false;
 };
 

@@ -84,6 +84,7 @@ class WindowLoop {
   Workbench workbench_{session_, default_state_folder(), preferences_for(options_, reopening_.settings())};
 
   std::uint64_t frame_ = 0;
+  std::uint64_t last_input_frame_ = 0;
   int frames_owed_ = kFramesToSettle;
   Stopwatch since_frame_;
 };
@@ -164,16 +165,19 @@ void WindowLoop::draw_frame() {
   if (was_active || switches || was_busy != business() || workbench_.ui().animating())
     frames_owed_ = kFramesToSettle;
   frames_owed_ = std::max(frames_owed_ - 1, 0);
+  ++frame_;
+  if (was_active || GlfwInput::has_queued_events()) last_input_frame_ = frame_;
   if (options_.transcript_file.empty()) return;
   write_transcript(options_.transcript_file, workbench_.ui(),
-                   {.number = ++frame_,
+                   {.number = frame_,
+                    .since_input = frame_ - last_input_frame_,
                     .settled = frames_owed_ == 0 && !workbench_.busy(),
                     .has_picture = session_.shown().has_value(),
                     .full_screen = window_.is_full_screen()});
 }
 
 void WindowLoop::run() {
-  while (glfwWindowShouldClose(window_.handle()) == GLFW_FALSE) {
+  while (glfwWindowShouldClose(window_.handle()) == GLFW_FALSE && !workbench_.wants_to_quit()) {
     wait_for_frame();
     draw_frame();
   }

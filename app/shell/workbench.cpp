@@ -98,6 +98,7 @@ void Workbench::draw_contents(const FontUnits& units, Rect area) {
   ui_.focus().take_keys();
   presenter_.take_keys(ui_, labs_, canvas_);
   take_lab_keys(session_, labs_);
+  if (take_command(Command::Quit)) wants_to_quit_ = true;
   if (take_command(Command::Larger)) preferences_.scale_percent = next_scale(units.lab, 1);
   if (take_command(Command::Smaller)) preferences_.scale_percent = next_scale(units.lab, -1);
 

@@ -32,6 +32,7 @@ class Workbench {
   Presenter& presenter() { return presenter_; }
   Labs& labs() { return labs_; }
   bool busy() const { return session_.busy() || labs_.busy(); }
+  bool wants_to_quit() const { return wants_to_quit_; }
   const Ui& ui() const { return ui_; }
 
  private:
@@ -54,6 +55,7 @@ class Workbench {
   Lab drawn_lab_ = labs_.current();
   std::vector<News> news_;
   bool welcomes_ = false;
+  bool wants_to_quit_ = false;
 };
 
 /// By its extension.

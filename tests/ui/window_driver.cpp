@@ -18,11 +18,12 @@ reproc::options ending_with_test() {
 
 }  // namespace
 
-WindowDriver::WindowDriver(const std::vector<std::string>& arguments, const std::filesystem::path& state) {
+WindowDriver::WindowDriver(const std::vector<std::string>& arguments, const std::filesystem::path& state,
+                           const WindowSurroundings& surroundings) {
   // Xvfb picks a free display and prints its number once it is ready.
-  const std::vector<std::string> xvfb{"Xvfb",     "-displayfd",  "1",         "-screen",
-                                      "0",        "1280x720x24", "-nolisten", "tcp",
-                                      "-noreset", "-fbdir",      folder()};
+  const std::vector<std::string> xvfb{
+      "Xvfb",      "-displayfd", "1",        "-screen", "0",     surroundings.screen + "x24",
+      "-nolisten", "tcp",        "-noreset", "-fbdir",  folder()};
   reproc::options quiet = ending_with_test();
   quiet.redirect.err.type = reproc::redirect::discard;
   REQUIRE_MESSAGE(!xvfb_.start(xvfb, quiet), "Xvfb is missing; ./run test installs it");
@@ -30,11 +31,16 @@ WindowDriver::WindowDriver(const std::vector<std::string>& arguments, const std:
   for (std::uint8_t letter = 0; !xvfb_.read(reproc::stream::out, &letter, 1).second && letter != '\n';)
     display_ += static_cast<char>(letter);
 
-  std::vector<std::string> command = warpglass_command(arguments);
-  command.insert(command.begin(),
-                 {"env", "-u", "WAYLAND_DISPLAY", "XDG_SESSION_TYPE=x11", "DISPLAY=" + display_,
-                  "XDG_STATE_HOME=" + (state.empty() ? folder() : state).string()});
-  command.insert(command.end(), {"--size", "1280x720", "--transcript", folder() / "transcript.json"});
+  Environment environment = surroundings.environment;
+  environment.insert({{"XDG_SESSION_TYPE", "x11"},
+                      {"DISPLAY", display_},
+                      {"XDG_STATE_HOME", state.empty() ? folder() : state},
+                      {"LC_ALL", "C.UTF-8"}});
+  std::vector<std::string> command{"env", "-u", "WAYLAND_DISPLAY", "-u", "LANGUAGE"};
+  for (const auto& [name, value] : environment) command.push_back(fmt::format("{}={}", name, value));
+  std::ranges::copy(warpglass_command(arguments), std::back_inserter(command));
+  command.insert(command.end(), {"--transcript", folder() / "transcript.json"});
+  if (!surroundings.size.empty()) command.insert(command.end(), {"--size", surroundings.size});
   reproc::options options = ending_with_test();
   options.working_directory = folder().c_str();
   REQUIRE(!window_.start(command, options));
@@ -47,7 +53,24 @@ WindowDriver::Frame WindowDriver::last_frame() const {
   const auto path = folder() / "transcript.json";
   if (!std::filesystem::exists(path)) return {};
   const Json json = Json::parse(read_text(path));
-  return {json.at("frame"), json.at("settled"), json.at("texts"), json.at("controls")};
+  return {json.at("frame"),    json.at("settled"),     json.at("texts"),
+          json.at("controls"), json.at("since_input"), json.at("full_screen"),
+          json.at("size"),     json.at("pointer"),     json.at("focus")};
+}
+
+void WindowDriver::resize(int width, int height) const {
+  xdotool({"search", "--name", "Warpglass", "windowsize", std::to_string(width), std::to_string(height)});
+}
+
+std::optional<int> WindowDriver::status() {
+  const auto [code, problem] = window_.wait(reproc::milliseconds(0));
+  return problem ? std::nullopt : std::optional(code);
+}
+
+int WindowDriver::quit() {
+  press("ctrl+q");
+  REQUIRE(eventually([&] { return status().has_value(); }));
+  return present(status());
 }
 
 void WindowDriver::xdotool(std::vector<std::string> words) const {

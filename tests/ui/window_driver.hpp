@@ -1,6 +1,7 @@
 #pragma once
 
 #include <array>
+#include <optional>
 #include <reproc++/reproc.hpp>
 
 #include "core/system/temporary_folder.hpp"
@@ -8,12 +9,19 @@
 
 namespace warpglass::test {
 
+struct WindowSurroundings {
+  std::string screen = "1280x720";
+  std::string size = "1280x720";  ///< Empty leaves it to the window.
+  /// On top of the test's own, in which the locale is replaced by an English one.
+  Environment environment;
+};
+
 /// The real window on an Xvfb of its own, worked with xdotool and read through its transcript.
 class WindowDriver {
  public:
   /// What the window keeps between starts goes into `state`, or else into `folder()`.
   explicit WindowDriver(const std::vector<std::string>& arguments = {"--device", "opencl:0"},
-                        const std::filesystem::path& state = {});
+                        const std::filesystem::path& state = {}, const WindowSurroundings& surroundings = {});
 
   struct Box {
     double left = 0;
@@ -40,6 +48,25 @@ class WindowDriver {
   /// Waits until the window has stopped drawing, and returns the number of its last frame.
   std::uint64_t settle() const;
 
+  struct Frame {
+    std::uint64_t number = 0;
+    bool settled = false;
+    std::vector<std::string> texts;
+    std::map<std::string, std::array<double, 4>> controls;
+    std::uint64_t since_input = 0;
+    bool full_screen = false;
+    std::array<double, 2> size{};
+    std::array<double, 2> pointer{};
+    std::string focus;
+  };
+  Frame last_frame() const;
+  void xdotool(std::vector<std::string> words) const;
+  void resize(int width, int height) const;
+  /// Its exit status, once it has ended.
+  std::optional<int> status();
+  /// Closes it as a user would, and returns its exit status.
+  int quit();
+
   std::string clipboard() const;
   /// The screen's pixels, to tell whether a picture changed.
   std::string pixels() const;
@@ -47,15 +74,7 @@ class WindowDriver {
   const std::filesystem::path& folder() const { return folder_.path(); }
 
  private:
-  struct Frame {
-    std::uint64_t number = 0;
-    bool settled = false;
-    std::vector<std::string> texts;
-    std::map<std::string, std::array<double, 4>> controls;
-  };
-  Frame last_frame() const;
   void point_at(const std::string& control, double across, double down);
-  void xdotool(std::vector<std::string> words) const;
 
   TemporaryFolder folder_;
   reproc::process xvfb_;

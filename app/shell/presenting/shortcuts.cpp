@@ -85,6 +85,7 @@ std::span<const Shortcut> shortcuts() {
        "Ctrl −"},
       {Window, "Settings", {with_ctrl(ImGuiKey_Comma)}, Command::Settings},
       {Window, "This sheet", {ImGuiKey_F1}, Command::Sheet, "?"},
+      {Window, "Close the window", {with_ctrl(ImGuiKey_Q)}, Command::Quit},
 
       {Controls, "Next and previous control", {ImGuiKey_Tab, with_shift(ImGuiKey_Tab)}},
       {Controls, "Press it, or click at the cross", {ImGuiKey_Enter, ImGuiKey_Space}},

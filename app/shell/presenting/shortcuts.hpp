@@ -25,7 +25,8 @@ enum class Command : std::uint8_t {
   Larger,
   Smaller,
   Settings,
-  Sheet
+  Sheet,
+  Quit
 };
 
 enum class ShortcutGroup : std::uint8_t { Presenting, Window, Controls, Pictures, Editor };

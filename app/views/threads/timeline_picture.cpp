@@ -189,8 +189,8 @@ std::string TimelinePicture::draw(const ThreadPicture& picture, Rect box) {
   if (const auto slot = picture.painter.slot_of(picture.shown.selection.block)) {
     const Region span = region_of(span_of(log, *slot), timeline.track_of_slot[*slot]);
     draw_selection_mark(ui, camera_.to_screen(span));
-    const double margin = 2 * std::max(span.width(), 1.0);
-    camera_.offer_zoom(ui, {span.left - margin, span.top - 3, span.right + margin, span.bottom + 3});
+    const double beside = 2 * std::max(span.width(), 1.0);
+    camera_.offer_zoom(ui, {span.left - beside, span.top - 3, span.right + beside, span.bottom + 3});
   }
   if (progress_ < 1) {
     const float x = camera_.to_screen({moment, 0, moment, 0}).left;
