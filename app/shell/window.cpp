@@ -180,6 +180,7 @@ void WindowLoop::run() {
   while (glfwWindowShouldClose(window_.handle()) == GLFW_FALSE && !workbench_.wants_to_quit()) {
     wait_for_frame();
     draw_frame();
+    if (workbench_.export_if_asked()) frames_owed_ = kFramesToSettle;
   }
   reopening_.save(workbench_, session_, window_.size());
 }

@@ -69,7 +69,7 @@ void Workbench::draw_news(Rect& area) {
 }
 
 void Workbench::draw_chrome(Rect& area) {
-  const TopBar parts{ui_, session_, labs_, presenter_, recordings_};
+  const TopBar parts{ui_, session_, labs_, presenter_, recordings_, export_};
   bool opens_settings = take_command(Command::Settings);
   bool opens_sheet = take_command(Command::Sheet);
   Rect settings;
@@ -99,21 +99,43 @@ void Workbench::draw_contents(const FontUnits& units, Rect area) {
   presenter_.take_keys(ui_, labs_, canvas_);
   take_lab_keys(session_, labs_);
   if (take_command(Command::Quit)) wants_to_quit_ = true;
+  if (take_command(Command::Export)) export_.open();
   if (take_command(Command::Larger)) preferences_.scale_percent = next_scale(units.lab, 1);
   if (take_command(Command::Smaller)) preferences_.scale_percent = next_scale(units.lab, -1);
 
   draw_chrome(area);
   draw_news(area);
   if (std::exchange(drawn_lab_, labs_.current()) != labs_.current()) canvas_.shrink();
+  if (export_.is_saving()) {
+    labs_.draw(ui_, area);
+    return;
+  }
   canvas_.draw(ui_, units, area, [&](Rect lab) { labs_.draw(ui_, lab); });
   recordings_.draw_dialog(ui_);
+  export_.draw_dialogs(ui_);
   presenter_.draw_pointer(ui_);
+}
+
+bool Workbench::export_if_asked() {
+  const auto build = [this](PictureArea area) {
+    ui_.focus().hide();
+    if (area == PictureArea::Window) {
+      build_frame();
+      return;
+    }
+    labs_.update();
+    build_lab_frame(ui_, [this](Rect box) { labs_.draw(ui_, box); });
+  };
+  return export_.save_if_asked({.ui = &ui_, .build_frame = build, .describe = [this] {
+                                  return describe_picture(ui_, session_, labs_);
+                                }});
 }
 
 void Workbench::build_frame() {
   labs_.update();
   const ImVec2 size = ImGui::GetIO().DisplaySize;
-  const FontUnits units = font_units(size, preferences_.scale_percent, presenter_.is_presenting());
+  const FontUnits units = font_units(size, export_.is_saving() ? std::nullopt : preferences_.scale_percent,
+                                     presenter_.is_presenting());
   ui_.set_theme(theme_named(preferences_.theme));
   if (ui_.translator().language() != preferences_.language)
     ui_.translator().set_language(preferences_.language);

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "app/shell/labs.hpp"
+#include "app/shell/picture_export.hpp"
 #include "app/shell/preferences.hpp"
 #include "app/shell/presenting/presenter.hpp"
 #include "app/views/recording_files.hpp"
@@ -15,6 +16,8 @@ class Workbench {
 
   /// Builds one frame, at ImGui's display size.
   void build_frame();
+  /// Between frames, with OpenGL current. True if it saved a picture, so that new frames are due.
+  bool export_if_asked();
 
   /// Whether the open file has changed on disk, so that a frame is due.
   bool poll_files() { return labs_.document().update(); }
@@ -50,6 +53,7 @@ class Workbench {
   Ui ui_;
   Labs labs_;
   RecordingFiles recordings_{session_, [this](const std::filesystem::path& path) { open_recording(path); }};
+  PictureExport export_;
   Presenter presenter_;
   LabCanvas canvas_;
   Lab drawn_lab_ = labs_.current();

@@ -69,6 +69,7 @@ void draw_top_bar(const TopBar& parts, Rect bar) {
   if (button_at_right(ui, "present", row, "Present", ButtonLook::Primary))
     parts.presenter.set_presenting(true);
   tooltip(ui, fmt::format("Full screen, for a class ({})", keys_text(Command::Present)));
+  parts.picture_export.draw_button(ui, row);
   parts.labs.draw_top_bar_items(ui, row);
   parts.recordings.draw_menu(ui, row, shows_session(parts.labs));
 

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "app/shell/picture_export.hpp"
 #include "app/shell/presenting/presenter.hpp"
 #include "app/views/recording_files.hpp"
 
@@ -12,6 +13,7 @@ struct TopBar {
   Labs& labs;
   Presenter& presenter;
   RecordingFiles& recordings;
+  PictureExport& picture_export;
 };
 
 void draw_top_bar(const TopBar& parts, Rect bar);

@@ -54,7 +54,7 @@ void LabCanvas::draw(Ui& ui, const FontUnits& units, Rect area, const std::funct
   if (em > units.chrome) {
     const FontUnitScope scope(ui, em);
     const float bar = ImGui::GetStyle().ScrollbarSize;
-    const ImVec2 plain = ImMax(area.size() - ImVec2(bar + 1, bar + 1), kLabRoom * units.lab);
+    const ImVec2 plain = ImMax(area.size() - ImVec2(bar + 1, bar + 1), kLeastLabRoom * units.lab);
     lab = draw_scrolling(ui, area, ImFloor(plain * (em / units.lab)), draw_lab);
   } else {
     draw_lab(area);

@@ -13,8 +13,8 @@ inline constexpr float kRailWidth = 5.1F;
 inline constexpr float kStripHeight = 1.35F;
 inline constexpr float kPresentingMargin = 0.15F;
 /// What a lab has in the reference window. It never gets less: it scrolls instead.
-inline constexpr ImVec2 kLabRoom{kReferenceWindow.x / kReferenceEm - kRailWidth - 3 * kCardGap,
-                                 kReferenceWindow.y / kReferenceEm - kTopBarHeight - 2 * kCardGap};
+inline constexpr ImVec2 kLeastLabRoom{kReferenceWindow.x / kReferenceEm - kRailWidth - 3 * kCardGap,
+                                      kReferenceWindow.y / kReferenceEm - kTopBarHeight - 2 * kCardGap};
 
 /// Pixels to the font unit.
 struct FontUnits {

@@ -12,7 +12,7 @@ namespace warpglass {
 namespace {
 
 constexpr const char* kSheetPopup = "shortcut sheet";
-constexpr ImVec2 kSheetSize{54, 28};
+constexpr ImVec2 kSheetSize{54, 29.5F};
 constexpr std::array kGroupTitles{"Presenting", "Window", "Controls", "Pictures", "Editor"};
 
 void draw_shortcut_group(Ui& ui, ShortcutGroup group, Rect& column) {

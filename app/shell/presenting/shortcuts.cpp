@@ -83,6 +83,7 @@ std::span<const Shortcut> shortcuts() {
        Command::Smaller,
        "",
        "Ctrl −"},
+      {Window, "Export a picture", {with_ctrl(ImGuiKey_E)}, Command::Export},
       {Window, "Settings", {with_ctrl(ImGuiKey_Comma)}, Command::Settings},
       {Window, "This sheet", {ImGuiKey_F1}, Command::Sheet, "?"},
       {Window, "Close the window", {with_ctrl(ImGuiKey_Q)}, Command::Quit},

@@ -24,6 +24,7 @@ enum class Command : std::uint8_t {
   Pointer,
   Larger,
   Smaller,
+  Export,
   Settings,
   Sheet,
   Quit
