@@ -1,10 +1,9 @@
 #include <algorithm>
 
 #include "app/cli/commands.hpp"
+#include "app/shell/file_kind.hpp"
 #include "app/shell/window.hpp"
-#include "app/shell/workbench.hpp"
 #include "core/model/error.hpp"
-#include "core/recording/recording.hpp"
 
 namespace warpglass {
 namespace {
@@ -23,7 +22,7 @@ struct WindowArguments {
 /// Puts a lesson or an experiment's recording, neither of which is a launch, in `options.file`.
 void take_source(const WindowArguments& arguments, WindowOptions& options) {
   const std::filesystem::path source = arguments.launch.source;
-  if (!is_lesson_file(source) && (!is_recording_of_any_lab(source) || is_recording(source))) {
+  if (const FileKind kind = kind_of_file(source); kind == FileKind::Source || kind == FileKind::Recording) {
     options.form = form_from(arguments.launch);
     return;
   }

@@ -9,6 +9,7 @@
 
 #include "app/documents/state_file.hpp"
 #include "app/shell/desktop_window.hpp"
+#include "app/shell/file_kind.hpp"
 #include "app/shell/gui_context.hpp"
 #include "app/shell/start/first_picture.hpp"
 #include "app/shell/start/reopening.hpp"
@@ -94,7 +95,7 @@ WindowLoop::WindowLoop(const WindowOptions& options) : options_(options) {
   glfwSetDropCallback(window_.handle(), open_dropped_file);
   reopening_.restore(workbench_);
   if (reopening_.is_first_start() && options.reopens) workbench_.welcome();
-  if (is_lesson_file(options.file)) {
+  if (kind_of_file(options.file) == FileKind::Lesson) {
     workbench_.open_file(options.file);
   } else if (!options.file.empty()) {
     workbench_.open_recording(options.file);

@@ -3,12 +3,11 @@
 #include "app/shell/chrome/rail.hpp"
 #include "app/shell/chrome/settings_menu.hpp"
 #include "app/shell/chrome/top_bar.hpp"
+#include "app/shell/file_kind.hpp"
 #include "app/shell/gui_context.hpp"
 #include "app/shell/presenting/shortcut_sheet.hpp"
 #include "app/shell/presenting/shortcuts.hpp"
 #include "app/widgets/focus.hpp"
-#include "core/model/text.hpp"
-#include "core/recording/recording.hpp"
 
 namespace warpglass {
 namespace {
@@ -29,10 +28,6 @@ bool draw_welcome(Ui& ui, Rect& area) {
 
 }  // namespace
 
-bool is_lesson_file(const std::filesystem::path& path) {
-  return lowercase(path.extension().string()) == ".lesson";
-}
-
 Workbench::Workbench(Session& session, const std::filesystem::path& state_folder,
                      const Preferences& preferences)
     : session_(session), preferences_(preferences), labs_(session, state_folder) {}
@@ -44,9 +39,10 @@ void Workbench::open_recording(const std::filesystem::path& path) {
 }
 
 void Workbench::open_file(const std::filesystem::path& path) {
-  if (is_lesson_file(path)) {
+  const FileKind kind = kind_of_file(path);
+  if (kind == FileKind::Lesson) {
     labs_.open_lesson(path);
-  } else if (is_recording_of_any_lab(path)) {
+  } else if (kind != FileKind::Source) {
     recordings_.open(path);
   } else {
     // First, since leaving a lesson gives the editor back to the user's own document.

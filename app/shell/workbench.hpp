@@ -62,7 +62,4 @@ class Workbench {
   bool wants_to_quit_ = false;
 };
 
-/// By its extension.
-bool is_lesson_file(const std::filesystem::path& path);
-
 }  // namespace warpglass

@@ -2,19 +2,9 @@
 
 #include "app/widgets/controls.hpp"
 #include "app/widgets/panels.hpp"
-#include "core/model/text.hpp"
 #include "core/recording/recording.hpp"
 
 namespace warpglass {
-namespace {
-
-constexpr std::string_view kExperimentExtension = ".json";
-
-}  // namespace
-
-bool is_recording_of_any_lab(const std::filesystem::path& path) {
-  return is_recording(path) || lowercase(path.extension().string()) == kExperimentExtension;
-}
 
 void RecordingFiles::open(const std::filesystem::path& path) {
   try {
@@ -29,7 +19,7 @@ void RecordingFiles::ask_to_open() {
   dialog_.show({.purpose = FilePurpose::Open,
                 .title = "Open a recording",
                 .folder = folder_,
-                .extensions = {std::string(kRecordingExtension), std::string(kExperimentExtension)},
+                .extensions = {std::string(kRecordingExtension), ".json"},
                 .accept = [this](const std::filesystem::path& path) {
                   opener_(path);
                   folder_ = path.parent_path();

@@ -5,9 +5,6 @@
 
 namespace warpglass {
 
-/// Whether it is meant as a recording, of a launch or of an experiment, and not as source code.
-bool is_recording_of_any_lab(const std::filesystem::path& path);
-
 /// Saves the launch on screen as a recording, and opens a recording of any lab.
 class RecordingFiles {
  public:

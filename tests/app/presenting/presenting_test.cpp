@@ -1,0 +1,147 @@
+#include "app/shell/chrome/source_badges.hpp"
+#include "app/shell/start/first_picture.hpp"
+#include "tests/app/presenting/driven_workbench.hpp"
+
+namespace warpglass::test {
+
+TEST_CASE("a scale is of a fixed size, and without one the lab fills the window") {
+  CHECK(font_units({1280, 720}, 100, false).lab == 21);
+  CHECK(font_units({1920, 1080}, 100, false).lab == 21);
+  CHECK(font_units({3840, 2160}, 200, false).lab == 42);
+  CHECK(font_units({3840, 2160}, 200, false).chrome == 42);
+  CHECK(font_units({3840, 2160}, {}, false).lab == 63);
+  CHECK(font_units({1280, 720}, 300, false).lab == 63);
+  CHECK(font_units({1280, 720}, 300, false).chrome == 21);
+  CHECK(font_units({1920, 1080}, 75, true).lab > fitting_em({1920, 1080}));
+  CHECK(next_scale(21, 1) == 125);
+  CHECK(next_scale(21, -1) == 75);
+  CHECK(next_scale(23, -1) == 100);
+  CHECK(next_scale(70, 1) == 300);
+  CHECK(next_scale(10, -1) == 75);
+}
+
+TEST_CASE("preferences are read from words, and others are refused with the choices") {
+  CHECK(parse_scale("150%") == 150);
+  CHECK(parse_scale("fit") == std::nullopt);
+  for (const char* bad : {"74", "301", "", "1.5", "-100", "100 "})
+    CHECK_HAS(error_of([&] { parse_scale(bad); }), "from 75 to 300");
+  CHECK_HAS(error_of([] { parse_theme("blue"); }), "light, dark or high-contrast");
+  CHECK_HAS(error_of([] { parse_language_code("fr"); }), "en, es or pt");
+}
+
+TEST_CASE("presenting hides the rail, keeps the provenance, steps, blanks and ends") {
+  DrivenWorkbench window;
+  window.settle();
+  window.press(ImGuiKey_B);
+  REQUIRE(window.controls().contains("lab.threads"));
+  window.press(ImGuiKey_F5);
+  CHECK_FALSE(window.controls().contains("lab.threads"));
+  CHECK(window.shows("Simulated"));
+
+  const ViewState first = window.workbench.labs().capture();
+  window.press(ImGuiKey_PageDown);
+  const ViewState second = window.workbench.labs().capture();
+  CHECK(second != first);
+  for (const ImGuiKey key : {ImGuiKey_B, ImGuiKey_Period}) {
+    window.press(key);
+    CHECK(window.workbench.ui().transcript().texts.empty());
+    // The key that ends the blank screen does nothing else.
+    window.press(ImGuiKey_PageDown);
+    CHECK(window.shows("Simulated"));
+    CHECK(window.workbench.labs().capture() == second);
+  }
+  window.press(ImGuiKey_PageUp);
+  CHECK(window.workbench.labs().capture() == first);
+
+  ImGui::GetIO().AddMousePosEvent(600, 300);
+  window.press(ImGuiKey_H);
+  CHECK(window.controls().at("pointer").contains({600, 300}));
+  window.press(ImGuiKey_Escape);
+  CHECK(window.controls().contains("lab.threads"));
+}
+
+TEST_CASE("Z zooms a picture's camera to the selection, or else enlarges the lab around it") {
+  DrivenWorkbench window;
+  window.settle();
+  const auto cell_width = [&] { return window.controls().at("live.selected-thread").width(); };
+  const float plain = cell_width();
+  window.press(ImGuiKey_Z);
+  CHECK(cell_width() > 1.5F * plain);
+  CHECK_FALSE(window.controls().contains("lab"));
+  window.press(ImGuiKey_Z);
+  CHECK(cell_width() == plain);
+
+  window.workbench.labs().threads().show(PictureKind::Warps);
+  window.frames();
+  const auto mark = [&] { return present(window.workbench.ui().focus().selection()); };
+  const float small = mark().width();
+  window.press(ImGuiKey_Z);
+  window.frames();
+  CHECK(mark().width() > 1.8F * small);
+  CHECK(window.is_on_screen(mark()));
+  CHECK(window.shows("Simulated"));
+  window.press(ImGuiKey_Escape);
+  CHECK(mark().width() == small);
+}
+
+TEST_CASE("the settings menu and the keys set theme, scale and language") {
+  DrivenWorkbench window;
+  window.frames();
+  window.activate("settings");
+  window.activate("settings.theme.dark");
+  CHECK(window.workbench.ui().theme().card == theme_named(ThemeName::Dark).card);
+  window.activate("settings.scale.75");
+  CHECK(window.workbench.ui().em() == 15.75F);
+  window.activate("settings.language.pt");
+  window.press(ImGuiKey_Escape);
+  window.press(ctrl(ImGuiKey_Equal));
+  CHECK(window.workbench.preferences() == Preferences{ThemeName::Dark, 100, Language::Portuguese});
+}
+
+TEST_CASE("the top bar's controls fit side by side in every language") {
+  DrivenWorkbench window({}, gallery_form(*find_gallery_example("vector-add-unguarded")));
+  window.workbench.labs().open(Lab::Threads);
+  window.settle();
+  for (const Language language : {Language::English, Language::Spanish, Language::Portuguese}) {
+    window.workbench.preferences().language = language;
+    window.frames();
+    std::vector<Rect> boxes;
+    for (const auto& [name, box] : window.controls()) {
+      if (box.bottom <= window.workbench.ui().em(kTopBarHeight)) boxes.push_back(box);
+    }
+    REQUIRE(window.controls().contains("findings"));
+    std::ranges::sort(boxes, {}, &Rect::left);
+    // What does not fit is cut to end at the bar's margin.
+    CHECK(boxes.front().left > window.workbench.ui().em(0.76F));
+    for (std::size_t i = 1; i < boxes.size(); ++i) CHECK(boxes[i - 1].right < boxes[i].left);
+  }
+}
+
+TEST_CASE("a measured badge names its device when there are several") {
+  const auto labels = [](const std::vector<PictureSource>& sources) {
+    std::string all;
+    for (const SourceBadge& source : badges_for(sources)) all += source.label + ";";
+    return all;
+  };
+  CHECK(labels({{Provenance::Measured, "CPU"}}) == "Measured;");
+  CHECK(labels({{Provenance::Measured, "CPU"}, {Provenance::Recorded, "H200"}}) ==
+        "Measured on CPU;Recorded on H200;");
+  CHECK(labels({{Provenance::Measured, "T4"}, {Provenance::Measured, "T4"}, {Provenance::Modelled, ""}}) ==
+        "Measured on T4;Modelled;");
+}
+
+TEST_CASE("the first picture is simulated, and gives way to the device's") {
+  const LaunchForm form = default_form(examples().front());
+  Session session(local_worker(), form, cpu_device().id, [] {});
+  FirstPicture first(local_worker(), form, [] {});
+  REQUIRE(eventually([&] {
+    first.offer(session);
+    return session.shown().has_value();
+  }));
+  CHECK(present(session.shown()).result->trace.provenance == Provenance::Simulated);
+  session.wait_until_idle();
+  first.offer(session);
+  CHECK(present(session.shown()).result->trace.provenance == Provenance::Measured);
+}
+
+}  // namespace warpglass::test
