@@ -39,9 +39,10 @@ bool Presenter::draw_blank(Ui& ui) {
 }
 
 void Presenter::take_steps(Labs& labs) const {
-  const bool in_lesson = labs.current() == Lab::Lessons;
+  if (!is_any_key_pressed()) return;
+  const bool in_lesson = labs.capture().contains("lesson");
   // At a desk, the Threads lab moves its selection along z with these.
-  if (presenting_ || labs.current() != Lab::Threads) {
+  if (presenting_ || in_lesson || labs.current() != Lab::Threads) {
     if (take_command(Command::Forward)) labs.step(1);
     if (take_command(Command::Back)) labs.step(-1);
   }
