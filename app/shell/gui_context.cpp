@@ -6,11 +6,16 @@
 #include <imgui_internal.h>
 #include <implot.h>
 
+#include <array>
+
 #include "core/model/error.hpp"
+#include "core/system/shared_library.hpp"
 
 namespace warpglass {
 
 GuiContext::GuiContext() {
+  // ImGui's renderer closes this library when it shuts down, and uses the old addresses when it starts again.
+  static const auto kKeptOpen = SharedLibrary::open_first(std::array{"libOpenGL.so.0"});
   ImGui::CreateContext();
   ImGuiIO& io = ImGui::GetIO();
   io.IniFilename = nullptr;

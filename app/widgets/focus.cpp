@@ -34,6 +34,11 @@ bool is_list(const ImGuiWindow& window) {
          (window.ChildFlags & ImGuiChildFlags_NavFlattened) == 0;
 }
 
+const ImGuiWindow* surface_of(const ImGuiWindow* window) {
+  while (is_list(*window)) window = window->ParentWindow;
+  return window;
+}
+
 int take_direction(ImGuiKey back, ImGuiKey forward) {
   return static_cast<int>(take_key(forward)) - static_cast<int>(take_key(back));
 }
@@ -78,7 +83,8 @@ void Focus::collect_stops() {
     if (!window->WasActive || !is_list(*window) || (window->ScrollMax.x < 1 && window->ScrollMax.y < 1))
       continue;
     const Rect box = rect_of(window->Rect());
-    stops_.push_back({window->ID, "(scrolling box)", ControlKind::Scroll, box, box, window});
+    stops_.push_back(
+        {window->ID, "(scrolling box)", ControlKind::Scroll, box, box, window, surface_of(window)});
   }
   if (context.OpenPopupStack.empty()) {
     std::erase_if(
@@ -212,8 +218,8 @@ bool Focus::visit(std::string_view name, Rect box, ControlKind kind) {
   // A caller may name a control that also names itself, and Tab would never get past the two.
   if (const auto same = std::ranges::find(visited_, id, &TabStop::id); same != visited_.end())
     visited_.erase(same);
-  visited_.push_back(
-      {id, std::string(name), kind, box, is_list(*window) ? rect_of(window->Rect()) : box, window});
+  visited_.push_back({id, std::string(name), kind, box, is_list(*window) ? rect_of(window->Rect()) : box,
+                      window, surface_of(window)});
   if (id != id_) return false;
   kind_ = kind;
   if (!shown_) return false;
@@ -227,7 +233,7 @@ void Focus::prefer_last() {
 
 void Focus::add_group(Rect box) {
   take_keys();
-  groups_.push_back(box);
+  groups_.push_back({box, surface_of(ImGui::GetCurrentWindow())});
 }
 
 void Focus::note_selection(Rect box) {

@@ -67,8 +67,8 @@ class Focus {
   int frame_ = -1;
   std::vector<TabStop> stops_;    ///< Of the last frame, without those under a popup.
   std::vector<TabStop> visited_;  ///< Of this frame.
-  std::vector<Rect> stop_groups_;
-  std::vector<Rect> groups_;
+  std::vector<TabGroup> stop_groups_;
+  std::vector<TabGroup> groups_;
   std::vector<ImGuiID> openers_;  ///< For each open popup, what had the focus before.
   ImGuiID id_ = 0;
   ControlKind kind_ = ControlKind::Area;

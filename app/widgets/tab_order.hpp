@@ -27,11 +27,18 @@ struct TabStop {
   /// Where it counts as lying: its box, or that of the list in which it scrolls.
   Rect place;
   ImGuiWindow* window = nullptr;
-  bool preferred = false;  ///< A menu opens at it.
+  const ImGuiWindow* surface = nullptr;  ///< Its window, or the one that holds its list.
+  bool preferred = false;                ///< A menu opens at it.
+};
+
+/// A card or a bar. A scrolled lab's controls may lie under the bars, and still do not belong to them.
+struct TabGroup {
+  Rect box;
+  const ImGuiWindow* surface = nullptr;
 };
 
 /// As a page is read: group by group, in each from the top down, and in each row from the left.
 /// Controls whose middles are less than `slack` apart in height share a row.
-void sort_for_reading(std::vector<TabStop>& stops, std::span<const Rect> groups, float slack);
+void sort_for_reading(std::vector<TabStop>& stops, std::span<const TabGroup> groups, float slack);
 
 }  // namespace warpglass

@@ -48,7 +48,7 @@ struct Theme {
   Colour code_number = rgb(0x9A4A00);
   Colour code_string = rgb(0x0F6B48);
   Colour code_preprocessor = rgb(0x0A6A7C);
-  Colour code_selection = rgb(0xC4DEF8);
+  Colour code_selection = rgb(0xCCE3F9);
   /// The thinnest outlines over an image, which may be light or dark.
   Colour fine_outline = rgb(0xE8601C);
   /// Over the window while a dialog is open.

@@ -20,7 +20,7 @@ void draw_shortcut_group(Ui& ui, ShortcutGroup group, Rect& column) {
           {.face = Face::Bold, .size = 1.05F, .colour = ui.theme().accent.text});
   for (const Shortcut& shortcut : shortcuts()) {
     if (shortcut.group != group) continue;
-    Rect row = column.cut_top(ui.em(1.35F));
+    Rect row = column.cut_top(ui.em(1.28F));
     ui.text(row.cut_left(ui.em(7), ui.em(0.4F)), keys_text(shortcut), {.face = Face::Bold, .verbatim = true});
     ui.text(row, shortcut.meaning);
   }

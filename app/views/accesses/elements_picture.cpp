@@ -286,7 +286,7 @@ void ElementsPicture::draw(Ui& ui, const LogCursor& cursor, Rect box, Rect expla
     const std::string who =
         group_name(cursor, key.group) + (block->cut_short != 0 ? ", as far as traced," : "");
     ui.text(explanation.cut_bottom(ui.em(1.1F)),
-            "Darker cells are the selected thread's. Click a cell for its readers and writers.",
+            "Stronger colours are the selected thread's. Click a cell for its readers and writers.",
             {.size = kSmallText, .colour = ui.theme().muted_text});
     draw_explanation(ui, heading, explanation, explain_footprint(who, arrays, reach->value.group));
   }

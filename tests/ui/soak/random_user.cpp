@@ -91,7 +91,7 @@ void RandomUser::work_file_dialog() {
   if (frame_.controls.contains("file.replace")) {
     note("file dialog", "answers");
     click(dice_.between(0, 1) == 0 ? "file.replace" : "file.keep");
-  } else if (dice_.between(0, 1) == 0 || !frame_.controls.contains("file.path")) {
+  } else if (dice_.between(0, 1) == 0) {
     note("file dialog", "Escape");
     window_.press("Escape");
   } else {
@@ -144,7 +144,7 @@ void RandomUser::act() {
   if (has_control_under(frame_, "remote.")) {
     note("remote dialog", "Escape");
     window_.press("Escape");
-  } else if (has_control_under(frame_, "file.")) {
+  } else if (frame_.controls.contains("file.path") || frame_.controls.contains("file.replace")) {
     work_file_dialog();
   } else {
     act_freely();

@@ -79,6 +79,8 @@ TEST_CASE("soak: random input neither crashes nor hangs the window") {
   REQUIRE_MESSAGE(!status, "The window ended with status ", status.value_or(0));
   REQUIRE_MESSAGE(answers, "The window hangs");
   CHECK_FALSE(std::filesystem::exists(home.path() / "connected"));
+  // A user that is stuck in a dialog would pass everything else.
+  CHECK(user.counts().contains("click"));
   if (seconds >= kLeastJudgedSeconds) CHECK_FALSE(grows_steadily(megabytes));
   user.back_out();
   CHECK(window.quit() == 0);
