@@ -4,6 +4,7 @@
 #include "app/shell/lessons/view_setter.hpp"
 #include "app/views/gemm/gemm_setup.hpp"
 #include "app/views/memory/lab_settings.hpp"
+#include "app/views/multi_gpu/lab_settings.hpp"
 #include "app/views/tree/child_banner.hpp"
 #include "core/model/text.hpp"
 
@@ -13,7 +14,7 @@ namespace {
 std::vector<std::string_view> experiment_tabs(Lab lab) {
   if (lab == Lab::Gemm) return {kGemmTabKeys.begin(), kGemmTabKeys.end()};
   if (lab == Lab::Memory) return {memory::kKeys<memory::Tab>.begin(), memory::kKeys<memory::Tab>.end()};
-  return {"run", "strategies", "projection"};
+  return {kSplitTabKeys.begin(), kSplitTabKeys.end()};
 }
 
 /// False if the lab has no such step.
@@ -64,7 +65,10 @@ Labs::Labs(Session& session, const std::filesystem::path& state_folder)
   experiment_labs_[Lab::MultiGpu] = open_multi_gpu_lab(session, state_folder);
 }
 
-Labs::~Labs() = default;
+Labs::~Labs() {
+  if (LessonPlayer* player = lessons_->player(); player != nullptr && player->desk() != nullptr)
+    player->desk()->save_work();
+}
 
 void Labs::update() {
   document().update();
@@ -96,7 +100,9 @@ void Labs::restore(const ViewState& state) {
     return;
   }
   ViewPlan plan = plan_view(state, {});
-  if (lessons_->player() != nullptr) lessons_->close();
+  // Such a lab judges its own settings, and a refusal must come before the lesson is closed.
+  if (ExperimentLab* lab = experiment_lab(plan.lab)) lab->restore(plan.experiment);
+  if (is_playing_lesson()) lessons_->close();
   view_->reopen(std::move(plan));
 }
 

@@ -47,6 +47,7 @@ void LessonPlayer::leave() {
   desk_.reset();
   labs_.view().cancel();
   labs_.return_editor();
+  if (current().plan.against) session_.pinned().reset();
 }
 
 void LessonPlayer::enter(std::size_t position) {

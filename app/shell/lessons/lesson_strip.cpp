@@ -167,7 +167,9 @@ bool draw_lesson_strip(Ui& ui, LessonPlayer& player, Rect& area) {
     if (button(ui, "lesson.check", box.with_height(ui.em(2)), desk->is_checking() ? "Checking…" : "Check",
                desk->is_checking() ? ButtonLook::Chosen : ButtonLook::Primary))
       desk->start_check();
-    tooltip(ui, "Run your kernel on fresh random inputs, and compare it with the solution");
+    // It would cover the verdict.
+    if (!desk->verdict())
+      tooltip(ui, "Run your kernel on fresh random inputs, and compare it with the solution");
     draw_verdict(ui, player, *desk, area);
   }
   if (!player.mistakes().empty()) {

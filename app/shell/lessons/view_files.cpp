@@ -25,7 +25,11 @@ std::optional<std::filesystem::path> file_on_disk(const ViewFiles& files, const 
 }  // namespace
 
 LaunchForm ViewFiles::source(const std::string& name) const {
-  if (const GalleryExample* example = find_gallery_example(name)) return gallery_form(*example);
+  if (const GalleryExample* example = find_gallery_example(name)) {
+    LaunchForm form = gallery_form(*example);
+    form.file.value().data_folder = folder;
+    return form;
+  }
   if (const auto example = std::ranges::find(examples(), name, &Example::name); example != examples().end())
     return default_form(*example);
   if (const auto path = file_on_disk(*this, name)) {
@@ -37,6 +41,7 @@ LaunchForm ViewFiles::source(const std::string& name) const {
   const auto shipped = std::ranges::find(embedded_lessons(), name, &EmbeddedFile::name);
   if (shipped == embedded_lessons().end()) throw Error("There is no example or file named {}.", name);
   return {.file = FileLaunch{.source = {.main = {name, std::string(shipped->content)}, .is_users = true},
+                             .data_folder = folder,
                              .forgiving = true},
           .path = name};
 }

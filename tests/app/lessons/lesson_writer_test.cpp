@@ -87,13 +87,17 @@ TEST_CASE("a lesson takes along unsaved text, headers, data and recordings") {
   bench.labs().restore({{"lab", "accesses"}, {"recording", bench.path("run.wgrec").string()}});
   bench.settle();
   add_present_view(bench, lesson);
+  bench.labs().restore(
+      {{"source", "vector-add"}, {"arg.n", "4"}, {"arg.a", "@" + bench.path("x.csv").string()}});
+  bench.settle();
+  add_present_view(bench, lesson);
   for (const char* name : {"factor.cuh", "x.csv", "run.wgrec"}) std::filesystem::remove(bench.path(name));
 
   bench.labs().lessons().play(open_lesson_file(lesson));
-  for (int step = 0; step < 2; ++step) {
+  for (const int fourth : {12, 12, 4}) {
     bench.settle();
     CHECK(bench.player().mistakes().empty());
-    CHECK(value_at(present(bench.session().shown()).result->trace.buffers.at(0), 3) == 12);
+    CHECK(value_at(present(bench.session().shown()).result->trace.buffers.at(0), 3) == fourth);
     bench.labs().step(1);
   }
 }
