@@ -1,11 +1,11 @@
 #include "app/cli/commands.hpp"
-#include "app/views/memory/memory_client.hpp"
 #include "core/experiments/memory/layouts.hpp"
 #include "core/experiments/memory/wording.hpp"
 #include "core/model/text.hpp"
 #include "core/system/files.hpp"
 #include "core/worker/discovery.hpp"
 #include "core/worker/experiment_client.hpp"
+#include "core/worker/memory_client.hpp"
 
 namespace warpglass::memory {
 namespace {

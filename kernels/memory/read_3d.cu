@@ -8,5 +8,6 @@ __global__ void read_3d(const int* d,
   if (x >= width || y >= height) return;
   int r = blockIdx.z * height + y;
   const char* row = (char*)d + r * pitch;
-  out[r * width + x] = ((int*)row)[x];
+  int v = ((int*)row)[x];
+  out[r * width + x] = v;
 }

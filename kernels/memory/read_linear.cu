@@ -7,5 +7,6 @@ __global__ void read_linear(const int* d,
   int y = blockIdx.y * 8 + threadIdx.y;
   if (x >= width || y >= height) return;
   const int* row = d + y * width;
-  out[y * width + x] = row[x];
+  int v = row[x];
+  out[y * width + x] = v;
 }

@@ -8,5 +8,6 @@ __global__ void read_pitched(const int* d,
   int y = blockIdx.y * 8 + threadIdx.y;
   if (x >= width || y >= height) return;
   const char* row = (char*)d + y * pitch;
-  out[y * width + x] = ((int*)row)[x];
+  int v = ((int*)row)[x];
+  out[y * width + x] = v;
 }

@@ -1,10 +1,12 @@
 #include "app/views/memory/address_map.hpp"
 
 #include <cmath>
+#include <functional>
 #include <map>
 #include <set>
 
 #include "core/experiments/memory/free_ranges.hpp"
+#include "core/experiments/memory/wording.hpp"
 #include "core/model/text.hpp"
 
 namespace warpglass::memory {
@@ -66,6 +68,13 @@ std::string stretch_title(const Stretch& stretch, bool is_pool) {
   return stretch.owner->state == BlockState::Leaked ? "leaked" : "freed";
 }
 
+/// A pointer keeps its colour from step to step.
+Colour block_fill(const Ui& ui, const Block& block) {
+  if (block.state == BlockState::Leaked) return ui.theme().bad.fill;
+  if (block.state != BlockState::Live || block.name.empty()) return ui.theme().card;
+  return ui.theme().category(static_cast<unsigned char>(block.name.front() - 'a') % 7U);
+}
+
 void draw_stretch(Ui& ui, const Stretch& stretch, bool is_pool) {
   const Theme& theme = ui.theme();
   Rect box = stretch.box;
@@ -79,7 +88,7 @@ void draw_stretch(Ui& ui, const Stretch& stretch, bool is_pool) {
     ui.fill(box, fill);
     ui.outline(box, stretch.owner->takes_memory() ? theme.text : theme.faint);
   }
-  const std::array lines{stretch_title(stretch, is_pool), byte_size_text(stretch.range.bytes)};
+  const std::array lines{stretch_title(stretch, is_pool), exact_size_text(stretch.range.bytes)};
   if (ImGui::IsWindowHovered() && box.contains(ImGui::GetMousePos()))
     ImGui::SetTooltip(
         "%s", std::string(ui.translated(fmt::format("{} bytes", grouped(stretch.range.bytes)))).c_str());
@@ -133,12 +142,6 @@ void draw_buffers(Ui& ui, Rect strip, Rect arrows, std::span<const Block> blocks
 
 }  // namespace
 
-Colour block_fill(const Ui& ui, const Block& block) {
-  if (block.state == BlockState::Leaked) return ui.theme().bad.fill;
-  if (block.state != BlockState::Live || block.name.empty()) return ui.theme().card;
-  return ui.theme().category(static_cast<unsigned char>(block.name.front() - 'a') % 7U);
-}
-
 void draw_address_map(Ui& ui, Rect area, const Journal& journal, std::span<const Block> blocks) {
   const bool is_pool = journal.pool_bytes != 0;
   const Rect caption = area.cut_top(ui.em(1.2F));
@@ -157,7 +160,7 @@ void draw_address_map(Ui& ui, Rect area, const Journal& journal, std::span<const
   const bool to_scale = place_stretches(stretches, area, is_pool);
   const std::string first = fmt::format("{:#x}", stretches.front().range.start);
   ui.text(caption,
-          is_pool    ? fmt::format("The pool of {}, to scale", byte_size_text(journal.pool_bytes))
+          is_pool    ? fmt::format("The pool of {}, to scale", exact_size_text(journal.pool_bytes))
           : to_scale ? fmt::format("Addresses from {}, to scale", first)
                      : fmt::format("Addresses from {}, in order but not to scale", first),
           muted_style(ui));

@@ -4,10 +4,7 @@
 
 namespace warpglass::memory {
 
-inline constexpr float kAddressMapHeight = 5.2F;
-
-/// A pointer keeps its colour from step to step.
-Colour block_fill(const Ui& ui, const Block& block);
+inline constexpr float kAddressMapHeight = 6.6F;
 
 /// The allocations in the order of their addresses, the gaps between them, and where each variable points.
 void draw_address_map(Ui& ui, Rect area, const Journal& journal, std::span<const Block> blocks);

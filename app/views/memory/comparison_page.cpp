@@ -12,8 +12,9 @@ std::array<std::string_view, 2> contenders_code(Contest contest, Api api) {
   switch (contest) {
     case Contest::Pool:
       if (!is_cuda) return {"d = clCreateBuffer(...);\nclReleaseMemObject(d);", "// OpenCL has none."};
-      return {"cudaMalloc(&d, n);\ncudaFree(d);",
-              "cudaMallocAsync(&d, n, pool, s);\ncudaFreeAsync(d, s);\ncudaStreamSynchronize(s);"};
+      return {
+          "cudaMalloc(&d, n);\ncudaFree(d);",
+          "cudaMallocFromPoolAsync(\n    &d, n, pool, s);\ncudaFreeAsync(d, s);\ncudaStreamSynchronize(s);"};
     case Contest::Rows:
       return {"i = y * width + x;\nout[i] = in[i] + 1;", "i = y * (pitch / 4) + x;\nout[i] = in[i] + 1;"};
     case Contest::Structures:
@@ -41,7 +42,7 @@ void draw_contenders(Ui& ui, Rect area, const Comparison& comparison) {
   footnote(ui, area, method_of(comparison.contest, comparison.origin.api));
   const auto names = contenders_of(comparison.contest, comparison.origin.api);
   const auto codes = contenders_code(comparison.contest, comparison.origin.api);
-  const float line = std::min(ui.em(kCodeLineHeight), area.height() / 8);
+  const float line = std::min(ui.em(kCodeLineHeight), area.height() / 9);
   for (std::size_t which = 0; which < names.size(); ++which) {
     area.cut_top(line * 0.3F);
     Rect heading = area.cut_top(line * 1.1F);
@@ -120,7 +121,7 @@ Explanation draw_comparison(Ui& ui, const LabLayout& cards, const Comparison& co
       std::min(ui.em(3.1F), picture.height() / static_cast<float>(std::max<std::size_t>(count, 4)));
   for (std::size_t i = 1; i <= count; ++i) {
     const Rect box = picture.cut_top(height);
-    if (hit_area(ui, fmt::format("memory.row.{}", i), box)) {
+    if (press_area(ui, fmt::format("memory.row.{}", i), box)) {
       row = i;
       ui.keep_animating();
     }

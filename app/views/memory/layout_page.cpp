@@ -145,7 +145,7 @@ Explanation LayoutPage::draw(Ui& ui, const LabLayout& cards, const LayoutResult&
   statistics(ui, controls.cut_bottom(ui.em(kStatisticsHeight), ui.em(0.5F)),
              std::array{Statistic{byte_size_text(result.pitch * extent.y * extent.z), "allocated"},
                         Statistic{fmt::format("{:.0f}%", 100 * padding), "padding"},
-                        Statistic{std::to_string(sectors_around(result, selected)), "sectors, its warp"}});
+                        Statistic{std::to_string(sectors_around(result, selected)), "sectors for its warp"}});
   const std::vector<std::string_view> lines =
       split(layout_code(result.shape.layout, result.origin.api), '\n');
   Rect code = controls.cut_top(ui.em(0.6F + kCodeLineHeight * static_cast<float>(lines.size())));

@@ -32,7 +32,7 @@ Colour pixel_colour(const Theme& theme, char pixel) {
     case '1': return theme.category(6);
     case '2': return theme.ramp.back();
     case '3': return theme.category(4);
-    case kPaddingPixel: return theme.empty_cell;
+    case kPaddingPixel: return theme.faint;
     default: return theme.bad.text;
   }
 }
@@ -141,7 +141,7 @@ std::optional<Index3> draw_layout_picture(Ui& ui, Rect area, const LayoutResult&
   draw_reading(ui, readings.column(0, 2, ui.em(0.6F)), "Read with the pitch", ink, result.by_pitch, extent,
                selected);
   draw_reading(ui, readings.column(1, 2, ui.em(0.6F)),
-               is_garbled  ? "Read with the width: garbled"
+               is_garbled  ? "Read with the width (grey is padding)"
                : is_padded ? "Read with the width: right by luck"
                            : "Read with the width: the same here",
                is_garbled ? ui.theme().bad.text : ink, result.by_width, extent, selected);

@@ -1,15 +1,17 @@
 #include "app/views/memory/life_page.hpp"
 
 #include "core/experiments/memory/wording.hpp"
+#include "core/experiments/memory/workshop.hpp"
 #include "core/model/text.hpp"
 
 namespace warpglass::memory {
 namespace {
 
 void draw_life_code(Ui& ui, Rect area, const Life& life, std::size_t& position) {
-  ui.text(control_row(ui, area), "The life of an allocation", {.face = Face::Bold});
   footnote(ui, area, allocator_note(life.origin));
   position = stepper(ui, last_control_row(ui, area), position, life.steps.size()).value_or(position);
+  const std::string kernel = kernel_source("square", life.origin.api).main.text;
+  code_box(ui, area, trimmed(kernel));
   // Ten lines of code, and a return code under all but the first of six steps.
   const float line = std::min(ui.em(1.15F), area.height() / 16.6F);
   for (std::size_t i = 1; i <= life.steps.size(); ++i) {
@@ -17,7 +19,7 @@ void draw_life_code(Ui& ui, Rect area, const Life& life, std::size_t& position) 
     const std::vector<std::string_view> lines = split(code_of(step.stage, life.origin.api), '\n');
     const bool is_call = step.stage != LifeStage::Declared;
     Rect box = area.cut_top(line * static_cast<float>(lines.size() + (is_call ? 1 : 0)), line * 0.25F);
-    if (hit_area(ui, fmt::format("memory.step.{}", i), box)) position = i;
+    if (press_area(ui, fmt::format("memory.step.{}", i), box)) position = i;
     if (i == position) {
       ui.fill(box, ui.theme().accent.fill, kRounding);
       ui.fill(Rect(box).cut_left(ui.em(0.15F)), ui.theme().accent.text);

@@ -1,3 +1,4 @@
+#include "app/views/device_menu.hpp"
 #include "app/views/experiment_lab.hpp"
 #include "app/views/memory/comparison_page.hpp"
 #include "app/views/memory/lab_facts.hpp"
@@ -103,7 +104,17 @@ class MemoryLab final : public ExperimentLab {
       show(static_cast<Source>(*picked));
   }
 
+  void draw_device_choice(Ui& ui, Rect row) {
+    const auto picked =
+        device_menu(ui, "memory.device", row, session_.catalog(), session_.device(), WithProfiles::No);
+    if (!picked) return;
+    session_.select_device(*picked);
+    show(Source::Live);
+    results_.update();
+  }
+
   void draw_choices(Ui& ui, Rect& controls) {
+    draw_device_choice(ui, control_row(ui, controls));
     if (settings_.tab == Tab::Sandbox) SandboxPage::draw_choices(ui, controls, settings_, results_);
     if (settings_.tab == Tab::Layouts) layouts_.draw_choices(ui, controls, settings_);
     if (settings_.tab != Tab::Compare) return;

@@ -7,7 +7,7 @@
 #include <thread>
 #include <variant>
 
-#include "app/views/memory/memory_client.hpp"
+#include "core/worker/memory_client.hpp"
 
 namespace warpglass::memory {
 

@@ -3,6 +3,7 @@
 #include <cmath>
 
 #include "app/widgets/syntax.hpp"
+#include "core/model/text.hpp"
 
 namespace warpglass::memory {
 
@@ -32,11 +33,12 @@ void footnote(Ui& ui, Rect& area, std::string_view text) {
   ui.paragraph(area.cut_bottom(ui.paragraph_height(text, area.width(), style), ui.em(0.3F)), text, style);
 }
 
-void code_line(Ui& ui, Rect row, std::string_view line, bool has_run) {
+void code_line(Ui& ui, Rect row, std::string_view line, bool has_run, std::size_t columns) {
   ui.note_text(line);
   ImFont* font = ui.font(Face::Mono);
   const float width_per_pixel = font->CalcTextSizeA(100, FLT_MAX, 0, "0").x / 100;
-  const float fitting = row.width() / (width_per_pixel * static_cast<float>(line.size() + 1));
+  const float fitting =
+      row.width() / (width_per_pixel * static_cast<float>(std::max(line.size(), columns) + 1));
   const float pixels = std::max(1.0F, std::floor(std::min(ui.em(0.92F), fitting)));
   bool in_comment = false;
   std::size_t start = 0;
@@ -48,6 +50,16 @@ void code_line(Ui& ui, Rect row, std::string_view line, bool has_run) {
                                         line.data() + start, line.data() + span.end);
     start = span.end;
   }
+}
+
+void code_box(Ui& ui, Rect& area, std::string_view code) {
+  const std::vector<std::string_view> lines = split(code, '\n');
+  const std::size_t columns = std::ranges::max(lines, {}, &std::string_view::size).size();
+  Rect box = area.cut_top(ui.em(0.6F + kCodeLineHeight * static_cast<float>(lines.size())), ui.em(0.3F));
+  ui.fill(box, ui.theme().well, kRounding);
+  box = box.inset(ui.em(0.4F), ui.em(0.3F));
+  for (const std::string_view line : lines)
+    code_line(ui, box.cut_top(ui.em(kCodeLineHeight)), line, true, columns);
 }
 
 std::optional<std::size_t> stepper(Ui& ui, Rect row, std::size_t position, std::size_t count) {

@@ -8,7 +8,7 @@
 namespace warpglass::memory {
 namespace {
 
-constexpr std::array kColumnShares{0.10F, 0.27F, 0.15F, 0.16F, 0.16F, 0.16F};
+constexpr std::array kColumnShares{0.10F, 0.29F, 0.14F, 0.16F, 0.15F, 0.16F};
 using TableRow = std::array<std::string, kColumnShares.size()>;
 
 std::string gap_after(const Block& block, std::span<const Block> blocks) {
@@ -17,7 +17,7 @@ std::string gap_after(const Block& block, std::span<const Block> blocks) {
     if (other.takes_memory() && other.pointer > block.pointer && (!next || other.pointer < *next))
       next = other.pointer;
   }
-  return next && *next >= block.pointer + block.bytes ? byte_size_text(*next - block.pointer - block.bytes)
+  return next && *next >= block.pointer + block.bytes ? exact_size_text(*next - block.pointer - block.bytes)
                                                       : "";
 }
 
@@ -30,8 +30,8 @@ TableRow table_row(const Journal& journal, const Block& block, std::span<const B
   const bool has_alignment = has_place && !is_pool && block.pointer != 0;
   return {block.state == BlockState::Leaked ? "none" : block.name,
           place_text(journal, block.pointer),
-          block.takes_memory() ? byte_size_text(block.bytes) : "",
-          has_alignment ? byte_size_text(std::uint64_t{1} << std::countr_zero(block.pointer)) : "",
+          block.takes_memory() ? exact_size_text(block.bytes) : "",
+          has_alignment ? exact_size_text(std::uint64_t{1} << std::countr_zero(block.pointer)) : "",
           has_place ? gap_after(block, blocks) : "",
           state};
 }
@@ -62,16 +62,16 @@ std::optional<std::string> draw_pointer_table(Ui& ui, Rect area, const Journal& 
     ScrollArea list("memory.pointers", area);
     columns.right = columns.left + list.width();
     for (const Block& block : blocks) {
-      const Rect row = list.next_row(ui.em(1.1F));
+      const Rect row = list.next_row(ui.em(1.25F));
       if (!list.shows(row)) continue;
       const bool is_variable = block.state != BlockState::Leaked;
-      if (is_variable && hit_area(ui, "memory.pointer." + block.name, row)) clicked = block.name;
+      if (is_variable && press_area(ui, "memory.pointer." + block.name, row)) clicked = block.name;
       if (is_variable && block.name == chosen) {
         ui.fill(row, theme.accent.fill, kRounding);
         ui.outline(row, theme.accent.text, kRounding);
       }
       draw_table_row(ui, row, table_row(journal, block, blocks),
-                     {.size = 0.9F, .colour = block.state == BlockState::Live ? theme.text : theme.bad.text},
+                     {.size = 0.95F, .colour = block.state == BlockState::Live ? theme.text : theme.bad.text},
                      Face::Mono);
     }
   }

@@ -30,21 +30,21 @@ std::string unused_name(const Journal& journal) {
 
 void draw_sandbox_figures(Ui& ui, Rect row, const Journal& journal, const Step* step) {
   const std::span<const Block> blocks = step != nullptr ? step->blocks : std::span<const Block>();
-  std::vector<Statistic> figures{{byte_size_text(held_bytes(blocks)), "asked for and held"}};
+  std::vector<Statistic> figures{{exact_size_text(held_bytes(blocks)), "asked for and held"}};
   const auto free_bytes = step != nullptr ? step->free_bytes : journal.free_at_start;
   if (journal.pool_bytes != 0) {
     const PoolRoom room = room_in_pool(journal.pool_bytes, blocks);
-    figures.push_back({byte_size_text(room.free_bytes), "free in the pool"});
-    figures.push_back({byte_size_text(room.largest_gap), "in its largest gap"});
+    figures.push_back({exact_size_text(room.free_bytes), "free in the pool"});
+    figures.push_back({exact_size_text(room.largest_gap), "in its largest gap"});
   } else if (free_bytes && journal.free_at_start) {
     const std::uint64_t fall = *journal.free_at_start - std::min(*journal.free_at_start, *free_bytes);
-    figures.push_back({byte_size_text(fall), "fall in free memory"});
+    figures.push_back({exact_size_text(fall), "fall in free memory"});
     figures.push_back({fmt::format("{} MiB", grouped(*free_bytes / kMebibyte)), "free on the device"});
   } else {
-    figures.push_back({byte_size_text(journal.origin.memory_bytes), "on the device"});
+    figures.push_back({exact_size_text(journal.origin.memory_bytes), "on the device"});
   }
   if (const std::uint64_t leaked = bytes_in(blocks, BlockState::Leaked); leaked > 0)
-    figures.push_back({byte_size_text(leaked), "leaked"});
+    figures.push_back({exact_size_text(leaked), "leaked"});
   statistics(ui, row, figures);
 }
 
@@ -139,7 +139,7 @@ void SandboxPage::draw_calls(Ui& ui, Rect area, const Journal& journal, LabSetti
       ui.keep_animating();
     }
     if (!list.shows(row)) continue;
-    if (hit_area(ui, fmt::format("memory.step.{}", i), row)) settings.sandbox_step = i;
+    if (press_area(ui, fmt::format("memory.step.{}", i), row)) settings.sandbox_step = i;
     if (i == position) {
       ui.fill(row, ui.theme().accent.fill, kRounding);
       ui.fill(Rect(row).cut_left(ui.em(0.15F)), ui.theme().accent.text);
@@ -190,11 +190,11 @@ Explanation SandboxPage::draw(Ui& ui, const LabLayout& cards, LabSettings& setti
   const std::span<const Block> blocks = step != nullptr ? step->blocks : std::span<const Block>();
   Rect picture = cards.picture;
   draw_sandbox_figures(ui, picture.cut_top(ui.em(kStatisticsHeight), ui.em(0.3F)), journal, step);
-  draw_address_map(ui, picture.cut_top(ui.em(kAddressMapHeight), ui.em(0.1F)), journal, blocks);
+  draw_address_map(ui, picture.cut_top(ui.em(kAddressMapHeight), ui.em(0.3F)), journal, blocks);
   const std::string cap =
       fmt::format("The sandbox holds at most {}, and never more than an eighth of free memory.",
-                  byte_size_text(journal.cap_bytes));
-  if (is_live && blocks.size() < 6) footnote(ui, picture, cap);
+                  exact_size_text(journal.cap_bytes));
+  if (is_live) footnote(ui, picture, cap);
   chosen_ = draw_pointer_table(ui, picture, journal, blocks, is_live ? chosen_ : "").value_or(chosen_);
   if (step == nullptr) return {.sentence = "Choose a size and allocate it."};
   return {sentence_of(journal, *step), {code_of(journal, step->call, false), result_text(journal, *step)}};

@@ -11,7 +11,7 @@ namespace {
 
 constexpr std::uint64_t kGrain = 512;
 constexpr std::uint64_t kPage = 2 * kMebibyte;
-constexpr Range kAddressSpace{0x7F00'0000'0000, 0xFF'0000'0000};
+constexpr Range kAddressSpace{0x7F00'0020'0000, 0xFF'0000'0000};
 
 /// The device is taken in whole pages. Requests of up to a page share pages, and get the smallest gap that
 /// fits. A page goes back when its last allocation does.

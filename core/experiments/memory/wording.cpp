@@ -76,6 +76,11 @@ std::string_view title_of(Contest contest) {
                                  "Pageable or pinned copies"});
 }
 
+std::string exact_size_text(std::uint64_t bytes) {
+  return bytes < 100'000 && bytes % kKibibyte != 0 ? fmt::format("{} B", grouped(bytes))
+                                                   : byte_size_text(bytes);
+}
+
 std::string pointer_text(const Origin& origin, DevicePointer pointer) {
   if (pointer == 0) return "nullptr";
   return origin.has_addresses() ? fmt::format("{:#x}", pointer) : fmt::format("buffer {}", pointer);
@@ -154,7 +159,7 @@ std::string code_of(const Journal& journal, const Call& call, bool brief) {
 
 std::string sentence_of(const Journal& journal, const Step& step) {
   const std::string& name = step.call.name;
-  const std::string size = byte_size_text(step.call.bytes);
+  const std::string size = exact_size_text(step.call.bytes);
   const PoolRoom room = room_in_pool(journal.pool_bytes, step.blocks);
   switch (step.effect) {
     case Effect::Allocated: return fmt::format("{} now holds {} of the device's memory.", name, size);

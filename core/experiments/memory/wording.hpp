@@ -8,6 +8,8 @@ namespace warpglass::memory {
 std::string_view title_of(Scenario scenario);
 std::string_view title_of(Contest contest);
 
+/// "2,000 B" where "2.0 KiB" would hide how a size is rounded.
+std::string exact_size_text(std::uint64_t bytes);
 /// "0x7f0000000200", "buffer 3" or "nullptr".
 std::string pointer_text(const Origin& origin, DevicePointer pointer);
 /// The same, or "pool + 2 MiB".
