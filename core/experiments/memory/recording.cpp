@@ -1,10 +1,9 @@
 #include "core/experiments/memory/recording.hpp"
 
-#include <fstream>
-
 #include "core/experiments/memory/memory_json.hpp"
 #include "core/experiments/memory/workshop.hpp"
 #include "core/system/files.hpp"
+#include "core/system/text_decoding.hpp"
 
 namespace warpglass::memory {
 namespace {
@@ -35,7 +34,8 @@ std::string recording_text(const Recording& recording) {
 }
 
 std::optional<Recording> parse_recording(std::string_view text) {
-  if (!names_format(text)) return {};
+  // A source file may name the format too.
+  if (!names_format(text) || text[text.find_first_not_of(" \t\r\n")] != '{') return {};
   try {
     const Json json = Json::parse(text, [](int depth, Json::parse_event_t, Json&) {
       if (depth > kDeepestJson) throw Error("The memory recording is damaged. It is nested too deeply.");
@@ -61,13 +61,14 @@ std::optional<Recording> parse_recording(std::string_view text) {
 }
 
 std::optional<Recording> read_recording(const std::filesystem::path& path) {
-  // Another lab's file may be far larger than the limit, so the start decides whose it is.
-  std::error_code problem;
-  if (!std::filesystem::is_regular_file(path, problem)) return {};
-  std::string start(256, '\0');
-  std::ifstream(path, std::ios::binary).read(start.data(), static_cast<std::streamsize>(start.size()));
-  if (!names_format(start) || start.find('{') > start.find(kFormat)) return {};
-  return parse_recording(read_file(path, kLargestFile));
+  std::string text;
+  try {
+    text = decode_text(read_file(path, kLargestFile), path.string());
+  } catch (const Error&) {
+    // What is not text, or is too large, may be another lab's.
+    return {};
+  }
+  return parse_recording(text);
 }
 
 std::optional<Recording> shipped_recording() {
