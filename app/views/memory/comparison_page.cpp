@@ -68,12 +68,18 @@ void draw_time_bar(Ui& ui, Rect row, const Timing& time, double longest_ms, std:
   ui.text(row, time_and_spread(time), {.size = 0.92F});
 }
 
-void draw_round(Ui& ui, Rect box, Contest contest, const Round& round) {
+double longest_of(std::span<const Round> rounds) {
+  double longest_ms = 0;
+  for (const Round& round : rounds)
+    longest_ms = std::max(
+        {longest_ms, round.usual.upper_quartile_ms, round.rival.value_or(Timing{}).upper_quartile_ms});
+  return longest_ms;
+}
+
+void draw_round(Ui& ui, Rect box, Contest contest, const Round& round, double longest_ms) {
   box = box.inset(ui.em(0.3F), ui.em(0.2F));
   ui.text(box.cut_left(ui.em(contest == Contest::Pool ? 4 : 8.6F), ui.em(0.4F)), size_text(contest, round),
           {.size = 0.95F, .align = Align::Right});
-  const double longest_ms =
-      std::max(round.usual.upper_quartile_ms, round.rival.value_or(Timing{}).upper_quartile_ms);
   draw_time_bar(ui, box.cut_top(box.height() / 2), round.usual, longest_ms, 0);
   if (round.rival) {
     draw_time_bar(ui, box, *round.rival, longest_ms, 1);
@@ -115,7 +121,12 @@ Explanation draw_comparison(Ui& ui, const LabLayout& cards, const Comparison& co
   for (std::size_t which = 0; which < names.size(); ++which)
     draw_contender_key(ui, legend, which, names.at(which));
   ui.text(legend, "Shorter is faster", muted_style(ui, Align::Right));
-  footnote(ui, picture, "Verified, then timed in turn. Medians and quartiles; each pair has its own scale.");
+  // A copy's time follows its size, so on one scale the small ones would vanish.
+  const bool shares_scale = comparison.contest != Contest::Copies;
+  footnote(ui, picture,
+           shares_scale
+               ? "Verified, then timed in turn. Medians and quartiles."
+               : "Verified, then timed in turn. Medians and quartiles; each pair has its own scale.");
   const std::size_t count = comparison.rounds.size();
   const float height =
       std::min(ui.em(3.1F), picture.height() / static_cast<float>(std::max<std::size_t>(count, 4)));
@@ -129,7 +140,9 @@ Explanation draw_comparison(Ui& ui, const LabLayout& cards, const Comparison& co
       ui.fill(box, ui.theme().well, kRounding);
       ui.outline(box, ui.theme().accent.text, kRounding);
     }
-    draw_round(ui, box, comparison.contest, comparison.rounds[i - 1]);
+    const std::span<const Round> rounds = comparison.rounds;
+    draw_round(ui, box, comparison.contest, rounds[i - 1],
+               longest_of(shares_scale ? rounds : rounds.subspan(i - 1, 1)));
   }
   const Round& round = comparison.rounds.at(position_among(row, count) - 1);
   Explanation explanation{verdict_of(comparison, round), {timing_formula(names[0], round, round.usual)}};
