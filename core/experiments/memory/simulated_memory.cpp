@@ -93,6 +93,7 @@ class SimulatedMemory final : public DeviceMemory {
 
   std::optional<DevicePointer> best_gap(std::uint64_t bytes) const {
     std::vector<Range> used;
+    used.reserve(live_.size());
     for (const auto& [start, size] : live_) used.push_back({start, rounded_up(size, kGrain)});
     std::optional<Range> best;
     for (const Range pages : mapped_) {
