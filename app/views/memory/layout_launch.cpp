@@ -26,12 +26,14 @@ LaunchForm layout_launch(const LayoutResult& result) {
   const auto& [layout, extent] = result.shape;
   const LaunchConfig launch = launch_of(extent);
   const std::uint32_t rows = extent.y * extent.z;
-  FileLaunch file{.source = kernel_source(kernel_of(layout), Api::Cuda),
-                  .kernel = kernel_of(layout),
+  // In place, since the Accesses lab opens on the worst request, and an unpadded output would have it.
+  const std::string kernel = fmt::format("bump_{}", key_of(layout));
+  FileLaunch file{.source = kernel_source(kernel, Api::Cuda),
+                  .kernel = kernel,
                   .grid = launch.grid,
                   .block = launch.block,
                   .arguments = {{"d", fmt::format("{}x{}:iota", rows, result.pitch / kElementBytes)},
-                                {"out", fmt::format("{}x{}:zeros", rows, extent.x)},
+
                                 {"width", std::to_string(extent.x)},
                                 {"height", std::to_string(extent.y)}},
                   .forgiving = true};

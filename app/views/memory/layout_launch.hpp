@@ -5,7 +5,7 @@
 
 namespace warpglass::memory {
 
-/// The launch that read the layout, on an array of the same pitch, for the Accesses lab to trace.
+/// A launch that adds one to each element of such a layout, for the Accesses lab to trace.
 LaunchForm layout_launch(const LayoutResult& result);
 
 }  // namespace warpglass::memory
