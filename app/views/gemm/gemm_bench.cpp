@@ -29,7 +29,7 @@ const GemmResults& main_results(const GemmBench& bench) {
   const GemmSource source = shown_source(bench);
   const GemmResults& live = bench.runs.results();
   const bool has_live = std::ranges::any_of(kStudies, [&](Study study) { return has_study(live, study); });
-  return source == GemmSource::Live || (source == GemmSource::Both && has_live) ? live : bench.recording;
+  return source == GemmSource::Live || (source == GemmSource::Both && has_live) ? live : recording_of(bench);
 }
 
 Api shown_api(const GemmBench& bench) {
@@ -37,7 +37,7 @@ Api shown_api(const GemmBench& bench) {
   if (setup.api) return *setup.api;
   const DeviceSpec* device = bench.runs.device(setup);
   const Api usual =
-      device != nullptr && setup.source != GemmSource::Recording ? device->api : bench.recording.api;
+      device != nullptr && setup.source != GemmSource::Recording ? device->api : recording_of(bench).api;
   const Api other = usual == Api::Cuda ? Api::OpenCl : Api::Cuda;
   const auto has_rung = [&](Api api) {
     return std::ranges::count(rungs_with_source(bench, api), setup.rung, &Rung::name) > 0;
@@ -55,10 +55,11 @@ std::size_t selected_place(const GemmBench& bench, std::span<const Rung> rungs) 
 }
 
 void show_recording(GemmBench& bench, GemmResults recording) {
-  bench.recording = std::move(recording);
-  bench.recording_is_shipped = false;
+  bench.opened = std::move(recording);
+  bench.setup.shows_opened = true;
   bench.setup.source = GemmSource::Recording;
-  for (std::size_t tab = 0; tab < kGemmTabKeys.size() && !fills_tab(bench.recording, bench.setup.tab); ++tab)
+  for (std::size_t tab = 0; tab < kGemmTabKeys.size() && !fills_tab(recording_of(bench), bench.setup.tab);
+       ++tab)
     bench.setup.tab = static_cast<GemmTab>(tab);
 }
 

@@ -8,8 +8,8 @@ namespace warpglass {
 struct GemmBench {
   Session& session;
   GemmRuns runs;
-  GemmResults recording;
-  bool recording_is_shipped = true;
+  GemmResults shipped;
+  std::optional<GemmResults> opened;
   GemmSetup setup;
 
   struct News {
@@ -19,6 +19,10 @@ struct GemmBench {
   };
   std::optional<News> news;
 };
+
+inline const GemmResults& recording_of(const GemmBench& bench) {
+  return bench.setup.shows_opened && bench.opened ? *bench.opened : bench.shipped;
+}
 
 /// Unless the user has chosen, the recording stands beside live results until a CUDA GPU gives its own.
 GemmSource shown_source(const GemmBench& bench);

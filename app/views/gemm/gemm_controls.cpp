@@ -86,7 +86,8 @@ void GemmControls::draw_rung_choice(Ui& ui, Rect box) {
   GemmSetup& setup = bench_.setup;
   const DeviceSpec* device = setup.source == GemmSource::Recording ? nullptr : bench_.runs.device(setup);
   std::vector<std::string> names;
-  for (const Rung& rung : bench_.runs.ladder(device != nullptr ? device->api : bench_.recording.api, setup))
+  for (const Rung& rung :
+       bench_.runs.ladder(device != nullptr ? device->api : recording_of(bench_).api, setup))
     names.push_back(rung.name);
   Rect heading = box.cut_top(ui.em(1.2F));
   ui.flow_text(heading, "Rungs", {.face = Face::Bold, .size = 0.92F});
@@ -111,7 +112,7 @@ void GemmControls::draw_rung_list(Ui& ui, Rect box) {
   const float pitch = std::min(ui.em(1.6F), box.height() / static_cast<float>(rungs.size()));
   for (std::size_t i = 0; i < rungs.size(); ++i) {
     const Rect row = box.cut_top(pitch);
-    if (hit_area(ui, "gemm.rung." + rungs[i].name, row)) {
+    if (press_area(ui, "gemm.rung." + rungs[i].name, row)) {
       bench_.setup.api = shown_api(bench_);
       bench_.setup.rung = rungs[i].name;
     }

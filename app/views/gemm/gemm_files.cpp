@@ -86,7 +86,8 @@ void GemmControls::draw_file_menu(Ui& ui, Rect box) {
   if (std::ranges::any_of(kStudies, [&](Study study) { return has_study(results, study); }))
     actions = {{"csv", "Export as CSV…"}, {"json", "Export as JSON…"}, {"save", "Save as a recording…"}};
   actions.push_back({"open", "Open a recording…"});
-  if (!bench_.recording_is_shipped) actions.push_back({"shipped", "Return to the shipped recording"});
+  if (&recording_of(bench_) != &bench_.shipped)
+    actions.push_back({"shipped", "Return to the shipped recording"});
   const auto picked = menu(ui, "gemm.file", box, "Export, save, open", actions, "");
   if (!picked) return;
   const std::string& action = actions[*picked].key;
@@ -94,10 +95,7 @@ void GemmControls::draw_file_menu(Ui& ui, Rect box) {
   if (action == "csv") ask_to_write(title, "gemm.csv", results_csv(results));
   if (action == "json") ask_to_write(title, "gemm.json", json_text(results_json(results), 2) + "\n");
   if (action == "save") ask_to_write(title, "gemm-recording.json", gemm_recording_text(results));
-  if (action == "shipped") {
-    bench_.recording = shipped_gemm_recording();
-    bench_.recording_is_shipped = true;
-  }
+  if (action == "shipped") bench_.setup.shows_opened = false;
   if (action != "open") return;
   dialog_.show({.title = "Open a GEMM recording",
                 .folder = folder_,

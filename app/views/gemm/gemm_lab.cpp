@@ -63,15 +63,15 @@ class GemmLab final : public ExperimentLab {
         sources.push_back({results.provenance, results.device_name});
     };
     if (is_live()) add(bench_.runs.results());
-    if (shown_source(bench_) != GemmSource::Live) add(bench_.recording);
+    if (shown_source(bench_) != GemmSource::Live) add(recording_of(bench_));
     return sources;
   }
 
   Facts facts() const override {
     Facts facts{{"printed.tflops", gflops(kPrintedShape, kPrintedMs) / 1000},
                 {"printed.peak_tflops", kGtx1060Gflops / 1000}};
-    add_gemm_facts(facts, is_live() ? bench_.runs.results() : bench_.recording, "");
-    add_gemm_facts(facts, bench_.recording, "recorded.");
+    add_gemm_facts(facts, is_live() ? bench_.runs.results() : recording_of(bench_), "");
+    add_gemm_facts(facts, recording_of(bench_), "recorded.");
     return facts;
   }
 
@@ -126,7 +126,7 @@ class GemmLab final : public ExperimentLab {
       before = &*std::ranges::find(rungs, tunable_rung(language_of(rung.source)), &Rung::name);
     code_.draw(ui, box, rung, before);
     Explanation explanation{std::string(rung_idea(rung.name))};
-    for (const GemmResults* results : {&bench_.runs.results(), &std::as_const(bench_.recording)}) {
+    for (const GemmResults* results : {&bench_.runs.results(), &recording_of(bench_)}) {
       if (const auto line = speed_line(*results, rung)) explanation.formulas.push_back(*line);
     }
     return explanation;
@@ -151,7 +151,7 @@ class GemmLab final : public ExperimentLab {
       const std::vector<Rung> rungs = readable_rungs(bench_);
       return rungs[selected_place(bench_, rungs)];
     }
-    const GemmResults& results = explains_recording(bench_) ? bench_.recording : bench_.runs.results();
+    const GemmResults& results = explains_recording(bench_) ? recording_of(bench_) : bench_.runs.results();
     if (tab != GemmTab::Ladder || !results.ladder) return {};
     const RungResult* result = selected_rung({results, bench_.setup}, *results.ladder);
     if (result == nullptr) return {};

@@ -22,16 +22,21 @@ void draw_panel_heading(Ui& ui, Rect& box, const GemmPanel& panel, Study study, 
   const Theme& theme = ui.theme();
   const bool wide = box.width() > ui.em(28);
   Rect row = box.cut_top(ui.em(1.2F), ui.em(0.05F));
-  if (hit_area(ui, control_name(panel, "heading"), row)) panel.setup.explains_recording = panel.is_recording;
+  if (press_area(ui, control_name(panel, "heading"), row))
+    panel.setup.explains_recording = panel.is_recording;
   const Tone tone = panel.results.provenance == Provenance::Measured ? theme.good : theme.modelled;
   ui.fill(row, tone.fill, 0.2F);
   if (panel.is_explained && !wide) ui.outline(row, tone.text, 0.2F);
   row = row.inset(ui.em(0.3F), 0);
   Rect details = wide ? row.cut_right(ui.em(14)) : box.cut_top(ui.em()).inset(ui.em(0.3F), 0);
   ui.text(row, panel_title(panel.results), {.face = Face::Bold, .size = kSmallText, .colour = tone.text});
-  ui.flow_text(details, panel_size(panel.results, study), {.size = kSmallText, .colour = theme.muted_text});
+  ui.text(details, panel_size(panel.results, study),
+          {.size = kSmallText, .colour = theme.muted_text, .align = wide ? Align::Right : Align::Left});
   ui.text(details, activity,
-          {.face = Face::Bold, .size = kSmallText, .colour = theme.accent.text, .align = Align::Right});
+          {.face = Face::Bold,
+           .size = kSmallText,
+           .colour = theme.accent.text,
+           .align = wide ? Align::Left : Align::Right});
   box.cut_top(ui.em(0.15F));
 }
 
@@ -63,7 +68,7 @@ std::string_view why_nothing_is_live(const GemmBench& bench, Study study) {
 Explanation draw_panel(Ui& ui, Rect box, GemmBench& bench, bool is_recording) {
   const Study study = studies_of(bench.setup.tab).back();
   const GemmRuns& runs = bench.runs;
-  const GemmPanel panel{.results = is_recording ? bench.recording : runs.results(),
+  const GemmPanel panel{.results = is_recording ? recording_of(bench) : runs.results(),
                         .setup = bench.setup,
                         .is_recording = is_recording,
                         .is_explained = is_recording == explains_recording(bench),
@@ -92,13 +97,13 @@ bool explains_recording(const GemmBench& bench) {
   if (source != GemmSource::Both || studies.empty()) return source == GemmSource::Recording;
   const GemmResults& live = bench.runs.results();
   if (!has_study(live, studies.back())) return true;
-  if (!has_study(bench.recording, studies.back())) return false;
+  if (!has_study(recording_of(bench), studies.back())) return false;
   if (setup.tab <= GemmTab::Roofline && !setup.rung.empty()) {
     const auto has_rung = [&](const GemmResults& results) {
       const auto reports = reports_of(results, studies.front());
       return !reports.empty() && find_result(reports.front(), setup.rung) != nullptr;
     };
-    if (has_rung(live) != has_rung(bench.recording)) return !has_rung(live);
+    if (has_rung(live) != has_rung(recording_of(bench))) return !has_rung(live);
   }
   return setup.explains_recording.value_or(setup.api && setup.api != live.api);
 }

@@ -63,6 +63,7 @@ GemmSettings GemmRuns::settings_for(const GemmSetup& setup, const DeviceSpec& de
 }
 
 bool GemmRuns::lacks(const GemmSetup& setup) const {
+  if (const DeviceSpec* live = device(setup); live != nullptr && live->id != device_id_) return true;
   return std::ranges::any_of(studies_of(setup.tab), [&](Study study) { return !attempts_.contains(study); });
 }
 

@@ -12,6 +12,7 @@ namespace warpglass {
 namespace {
 
 constexpr std::string_view kAutomatic = "auto";
+constexpr std::array<std::string_view, 2> kRecordingKeys{"shipped", "opened"};
 constexpr std::array kGemmApiKeys{id_prefix(Api::Cuda), id_prefix(Api::OpenCl)};
 
 template <typename Enum>
@@ -31,12 +32,16 @@ std::string known_rung(std::string_view name) {
 using GemmKey = std::pair<std::string_view, void (*)(GemmSetup&, const std::string&)>;
 
 // In the order in which they are applied: `rung` may name the kernel file.
-constexpr std::array<GemmKey, 11> kGemmKeys{{
+constexpr std::array<GemmKey, 12> kGemmKeys{{
     {"tab", [](GemmSetup& to,
                const std::string& value) { to.tab = keyed_value<GemmTab>(kGemmTabKeys, "tab", value); }},
     {"source",
      [](GemmSetup& to, const std::string& value) {
        to.source = keyed_value<GemmSource>(kGemmSourceKeys, "source", value);
+     }},
+    {"recording",
+     [](GemmSetup& to, const std::string& value) {
+       to.shows_opened = keyed_value<bool>(kRecordingKeys, "recording", value);
      }},
     {"device", [](GemmSetup& to, const std::string& value) { to.device = value; }},
     {"size", [](GemmSetup& to, const std::string& value) { to.shape = parse_gemm_shape(value, "size"); }},
@@ -93,6 +98,7 @@ ViewState gemm_state(const GemmSetup& setup) {
   if (setup.source) state["source"] = kGemmSourceKeys.at(static_cast<std::size_t>(*setup.source));
   if (setup.shape) state["size"] = fmt::format("{},{},{}", setup.shape->m, setup.shape->n, setup.shape->k);
   if (std::ranges::count(all_rung_names(), setup.rung) > 0) state["rung"] = setup.rung;
+  if (setup.shows_opened) state["recording"] = kRecordingKeys.back();
   if (!setup.device.empty()) state["device"] = setup.device;
   if (setup.rounds != GemmSetup().rounds) state["rounds"] = std::to_string(setup.rounds);
   if (setup.api) state["api"] = id_prefix(*setup.api);

@@ -16,6 +16,7 @@ inline constexpr std::array<std::string_view, 3> kGemmSourceKeys{"live", "record
 struct GemmSetup {
   GemmTab tab = GemmTab::Ladder;
   std::optional<GemmSource> source;
+  bool shows_opened = false;  ///< The recording that the user opened, in place of the shipped one.
   std::string device;
   std::optional<GemmShape> shape;
   std::vector<std::string> kernels;  ///< Of either API. Each ladder takes those that it has.

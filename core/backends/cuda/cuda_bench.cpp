@@ -84,19 +84,26 @@ class CudaBench final : public DeviceBench {
 
  private:
   /// Nothing waits for the flush, so the GPU is still busy with it while the host submits the work. The
-  /// host's share of a launch then stays out of the time.
+  /// host's share of a launch then stays out of the time. A library's call can outlast one flush, and is then
+  /// made again behind more of them.
   double timed(const std::function<void()>& submit) {
-    cuda_.check(cuda_.cuMemsetD8Async(address_of_(*flush_), 0, flush_bytes_, nullptr), "flush the cache");
-    cuda_.check(cuda_.cuEventRecord(started_.get(), nullptr), "start its timer");
-    submit();
-    cuda_.check(cuda_.cuEventRecord(ended_.get(), nullptr), "stop its timer");
-    cuda_.check(cuda_.cuCtxSynchronize(), "finish a kernel");
+    for (const int flushes : {1, 8, 64}) {
+      for (int i = 0; i < flushes; ++i)
+        cuda_.check(cuda_.cuMemsetD8Async(address_of_(*flush_), 0, flush_bytes_, nullptr), "flush the cache");
+      cuda_.check(cuda_.cuEventRecord(started_.get(), nullptr), "start its timer");
+      submit();
+      cuda_.check(cuda_.cuEventRecord(ended_.get(), nullptr), "stop its timer");
+      const bool was_in_time = query_event_(started_.get()) == CUDA_ERROR_NOT_READY;
+      cuda_.check(cuda_.cuCtxSynchronize(), "finish a kernel");
+      if (was_in_time) break;
+    }
     float ms = 0;
     cuda_.check(cuda_.event_elapsed_time(&ms, started_.get(), ended_.get()), "read its timer");
     return ms;
   }
 
   const CudaApi& cuda_;
+  decltype(&cuEventQuery) query_event_ = WARPGLASS_LOAD(cuda_.library, cuEventQuery);
   CUdevice device_;
   AddressOf address_of_;
   Owned<CUevent> started_;

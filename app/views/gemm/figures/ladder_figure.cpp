@@ -39,11 +39,12 @@ struct LadderCells {
 /// A narrow panel leaves the time and the samples to the explanation.
 LadderCells ladder_cells(const Ui& ui, Rect row) {
   const bool wide = row.width() > ui.em(28);
+  row.cut_right(ui.em(0.15F));
   const Rect samples = row.cut_right(wide ? ui.em(3.4F) : 0);
   const Rect time = row.cut_right(wide ? ui.em(6) : 0);
-  const Rect share = row.cut_right(ui.em(wide ? 4 : 3.2F));
-  const Rect speed = row.cut_right(ui.em(wide ? 3.4F : 3), ui.em(0.1F));
-  const Rect name = row.cut_left(ui.em(wide ? 6.8F : 6), ui.em(0.2F));
+  const Rect share = row.cut_right(ui.em(wide ? 4 : 3));
+  const Rect speed = row.cut_right(ui.em(wide ? 3.4F : 2.7F), ui.em(0.1F));
+  const Rect name = row.cut_left(ui.em(wide ? 6.8F : 5.8F), ui.em(0.2F));
   return {name, row, speed, share, time, samples};
 }
 
@@ -73,7 +74,7 @@ void draw_group_heading(Ui& ui, Rect row, const LadderGroup& group) {
 void draw_rung_row(Ui& ui, Rect row, const GemmPanel& panel, const GemmReport& ladder, const RungResult& rung,
                    double unit) {
   const Theme& theme = ui.theme();
-  if (hit_area(ui, control_name(panel, "rung." + rung.kernel), row)) select_rung(panel, rung);
+  if (press_area(ui, control_name(panel, "rung." + rung.kernel), row)) select_rung(panel, rung);
   const auto time = timing_of(rung);
   if (time) {
     tooltip(ui, fmt::format("{}, from {} samples", time_and_spread(*time), time->samples));
@@ -81,9 +82,10 @@ void draw_rung_row(Ui& ui, Rect row, const GemmPanel& panel, const GemmReport& l
     tooltip(ui, rung.reason);
   }
   const bool selected = panel.is_explained && &rung == selected_rung(panel, ladder);
+  if (selected) ui.note_selection(row);
   if (selected || ImGui::IsItemHovered()) ui.fill(row, selected ? theme.accent.fill : theme.well, 0.15F);
   const LadderCells cells = ladder_cells(ui, row);
-  const float size = std::min(0.95F, row.height() / ui.em());
+  const float size = std::min(cells.time.width() > 0 ? 0.95F : kSmallText, row.height() / ui.em());
   ui.text(cells.name.inset(ui.em(0.1F), 0), rung.on_host ? rung.kernel + " (CPU)" : rung.kernel,
           {.face = selected ? Face::Bold : Face::Regular, .size = size, .verbatim = true});
   const auto speed = bar_gflops(ladder.shape, rung);

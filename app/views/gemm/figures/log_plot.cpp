@@ -104,7 +104,7 @@ void draw_rung_labels(Ui& ui, Rect column, std::vector<RungLabel> labels, const 
                    column.bottom - pitch * static_cast<float>(labels.size() - i));
     Rect row{column.left, top, column.right, top + pitch};
     top += pitch;
-    if (hit_area(ui, control_name(panel, "rung." + rung->kernel), row)) select_rung(panel, *rung);
+    if (press_area(ui, control_name(panel, "rung." + rung->kernel), row)) select_rung(panel, *rung);
     const bool chosen = rung->kernel == selected;
     const Colour leader = chosen ? theme.accent.text : theme.faint;
     const ImVec2 bend{column.left, point.y};

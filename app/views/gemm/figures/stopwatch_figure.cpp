@@ -19,7 +19,7 @@ Explanation draw_stopwatch(Ui& ui, Rect box, const StopwatchReport& trap) {
   for (const Clock& clock : clocks) {
     Rect part = box.cut_top(pitch - ui.em(0.5F), ui.em(0.5F));
     ui.text(part.cut_top(ui.em(1.2F)), clock.title, {.face = Face::Bold, .colour = clock.colour});
-    ui.text(part.cut_bottom(ui.em(1.2F)), fmt::format("{}, which means {}", time_and_spread(clock.time),
+    ui.text(part.cut_bottom(ui.em(1.2F)), fmt::format("{}, which would be {}", time_and_spread(clock.time),
                                                       speed_text(gflops(trap.shape, clock.time.median_ms))));
     ui.fill(part, theme.well);
     ui.fill(part.cut_left(std::max(2.0F, part.width() * static_cast<float>(clock.time.median_ms / longest))),
@@ -36,16 +36,24 @@ Explanation draw_stopwatch(Ui& ui, Rect box, const StopwatchReport& trap) {
 
 void draw_printed_example(Ui& ui, Rect& area) {
   const double claimed = gflops(kPrintedShape, kPrintedMs);
-  callout(ui, "gemm.printed", area,
-          {.tone = ui.theme().advice,
-           .title = fmt::format("A printed example claims {} ms for {} on a GTX 1060", kPrintedMs,
-                                shape_text(kPrintedShape)),
-           .body = fmt::format(
-               "2 × {} / {} ms = {}.\n"
-               "That card's rated peak is 1280 cores × 2 × 1.708 GHz = {}, so the claim is {:.0f} times "
-               "the peak. No FP32 kernel there can take under {}.",
-               shape_text(kPrintedShape), kPrintedMs, speed_text(claimed), speed_text(kGtx1060Gflops),
-               claimed / kGtx1060Gflops, milliseconds_text(kPrintedMs * claimed / kGtx1060Gflops))});
+  const float pitch = ui.em(1.25F);
+  Rect box = area.cut_bottom(4 * pitch + ui.em(0.5F), ui.em(0.2F));
+  ui.fill(box, ui.theme().advice.fill, 0.28F);
+  box = box.inset(ui.em(0.55F), ui.em(0.25F));
+  ui.text(box.cut_top(pitch),
+          fmt::format("A printed example claims {} ms for {} on a GTX 1060.", kPrintedMs,
+                      shape_text(kPrintedShape)),
+          {.face = Face::Bold, .colour = ui.theme().advice.text});
+  ui.text(box.cut_top(pitch),
+          fmt::format("claimed = 2 × {} / {} ms = {}", shape_text(kPrintedShape), kPrintedMs,
+                      speed_text(claimed)),
+          {.face = Face::Mono});
+  ui.text(box.cut_top(pitch),
+          fmt::format("rated peak = 1280 cores × 2 × 1.708 GHz = {}", speed_text(kGtx1060Gflops)),
+          {.face = Face::Mono});
+  ui.text(box,
+          fmt::format("That is {:.0f} times the card's peak, at which the product would take {}.",
+                      claimed / kGtx1060Gflops, milliseconds_text(kPrintedMs * claimed / kGtx1060Gflops)));
 }
 
 }  // namespace warpglass

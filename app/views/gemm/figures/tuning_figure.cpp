@@ -14,6 +14,8 @@ struct HeatCell {
 struct HeatMap {
   std::string_view key;
   std::string_view title;
+  std::string_view low;  ///< What the start of the ramp means.
+  std::string_view high;
   std::function<HeatCell(const RungResult&)> cell_of;
 };
 
@@ -26,7 +28,10 @@ void draw_heat_cell(Ui& ui, Rect box, const HeatCell& cell, bool is_best, bool s
   const Theme& theme = ui.theme();
   const Colour fill = cell.heat ? theme.along_ramp(*cell.heat) : theme.well;
   ui.fill(box.inset(1), fill, 0.12F);
-  if (selected) ui.outline(box, theme.fine_outline, 0.15F, 0.14F);
+  if (selected) {
+    ui.outline(box, theme.fine_outline, 0.15F, 0.14F);
+    ui.note_selection(box);
+  }
   ui.text(box.inset(ui.em(0.12F), 0), cell.text,
           {.face = is_best ? Face::Bold : Face::Regular,
            .size = kSmallText,
@@ -37,14 +42,17 @@ void draw_heat_cell(Ui& ui, Rect box, const HeatCell& cell, bool is_best, bool s
 void draw_heat_map(Ui& ui, Rect box, const GemmPanel& panel, const GemmReport& tuning, const HeatMap& map) {
   const std::vector<TileShape> shapes = tuning_shapes();
   TextStyle label{.size = kSmallText, .colour = ui.theme().muted_text, .align = Align::Centre};
-  ui.text(box.cut_top(ui.em(1.1F)), map.title, {.face = Face::Bold, .size = kSmallText});
+  Rect heading = box.cut_top(ui.em(1.1F));
+  ramp_legend(ui, heading, map.low, map.high);
+  ui.text(heading, map.title, {.face = Face::Bold, .size = kSmallText});
   Rect blocks = box.cut_left(ui.em(3.1F));
   ui.text(blocks.cut_top(ui.em()), "block", label);
   const Rect tiles = box.cut_top(ui.em());
   for (std::size_t i = 0; i < kTuningColumns; ++i)
     ui.text(tiles.column(i, kTuningColumns), fmt::format("tile {} × {}", shapes[i].rows, shapes[i].columns),
             label);
-  const float pitch = std::min(ui.em(3), box.height() * kTuningColumns / static_cast<float>(shapes.size()));
+  const float pitch =
+      std::min(ui.em(3.6F), box.height() * kTuningColumns / static_cast<float>(shapes.size()));
   const RungResult* best = fastest_of(tuning);
   const RungResult* selected = panel.is_explained ? selected_cell(panel, tuning) : nullptr;
   Rect row;
@@ -56,7 +64,7 @@ void draw_heat_map(Ui& ui, Rect box, const GemmPanel& panel, const GemmReport& t
     const RungResult* result = find_result(tuning, shape_key(shapes[i]));
     if (result == nullptr) continue;
     const Rect cell = row.column(i % kTuningColumns, kTuningColumns);
-    if (hit_area(ui, control_name(panel, fmt::format("{}.{}", map.key, result->kernel)), cell)) {
+    if (press_area(ui, control_name(panel, fmt::format("{}.{}", map.key, result->kernel)), cell)) {
       panel.setup.cell = shapes[i];
       panel.setup.explains_recording = panel.is_recording;
     }
@@ -73,7 +81,7 @@ HeatMap time_map(const GemmReport& tuning) {
       most = std::max(most, time->median_ms);
     }
   }
-  return {"time", "Time: lighter is faster, and bold is best", [=](const RungResult& result) -> HeatCell {
+  return {"time", "Time, with the best in bold", "fast", "slow", [=](const RungResult& result) -> HeatCell {
             if (const auto time = timing_of(result))
               return {milliseconds_text(time->median_ms),
                       std::log(time->median_ms / least) / std::max(std::log(most / least), 0.1)};
@@ -122,7 +130,7 @@ Explanation draw_tuning(Ui& ui, Rect box, const GemmPanel& panel, const GemmRepo
     const Rect beside = wide ? box.cut_right(0.45F * box.width(), ui.em(0.8F))
                              : box.cut_bottom(box.height() / 2 - ui.em(0.1F), ui.em(0.2F));
     draw_heat_map(ui, beside, panel, tuning,
-                  {"occupancy", "Occupancy, modelled: lighter is higher", occupancy_cell});
+                  {"occupancy", "Occupancy, modelled", "100%", "0%", occupancy_cell});
   } else if (panel.results.api == Api::OpenCl || !panel.is_running) {
     ui.paragraph(box.cut_bottom(ui.em(2), ui.em(0.2F)),
                  "No occupancy: this device does not report a kernel's registers and the limits of an SM.",
