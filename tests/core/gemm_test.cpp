@@ -147,10 +147,11 @@ TEST_CASE("gemm: a library verifies, or says how to get it") {
 }
 
 TEST_CASE("gemm: speed and share follow from the medians, within one precision") {
-  const GemmReport report{.shape = {1000, 1000, 1000},
-                          .results = {{.samples_ms = {4, 9, 1}},
-                                      {.is_reference = true, .samples_ms = {2}},
-                                      {.precision = Precision::Bf16, .samples_ms = {1}}}};
+  const GemmReport report{
+      .shape = {1000, 1000, 1000},
+      .results = {{.state = RungState::Verified, .samples_ms = {4, 9, 1}},
+                  {.is_reference = true, .state = RungState::Verified, .samples_ms = {2}},
+                  {.precision = Precision::Bf16, .state = RungState::Verified, .samples_ms = {1}}}};
   const Json results = Json(decoded<GemmReport>(encoded(report))).at("results");
   CHECK(results[0]["gflops"] == 500.0);
   CHECK(results[0]["share_of_reference"] == 0.5);

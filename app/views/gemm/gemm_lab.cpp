@@ -122,7 +122,7 @@ class GemmLab final : public ExperimentLab {
     const Rung& rung = rungs[place];
     if (bench_.setup.tab == GemmTab::Tiles) return tiles_.draw(ui, box, rung);
     const Rung* before = place > 0 && !rung.source.is_users ? &rungs[place - 1] : nullptr;
-    if (rung.name == kAutotunedRung)
+    if (rung.name == kAutotunedRung && !rung.source.is_users)
       before = &*std::ranges::find(rungs, tunable_rung(language_of(rung.source)), &Rung::name);
     code_.draw(ui, box, rung, before);
     Explanation explanation{std::string(rung_idea(rung.name))};

@@ -199,7 +199,7 @@ TEST_CASE("gemm: the command runs the remembered shape, and saves what render an
   CHECK(opened.at("results") == ran.at("results"));
   CHECK(opened.at("stopwatch") == ran.at("stopwatch"));
   const Json picture =
-      report_of(fmt::format("render --view gemm {0}/g.json --size 640x360 --output {0}/g.png", base));
+      report_of(fmt::format("render --view gemm {0}/g.json --size 800x450 --output {0}/g.png", base));
   CHECK(picture.at("facts").at("autotuned.ms") == ran.at("results").at(0).at("median_ms"));
 
   CHECK_HAS(report_of("gemm --size 4,4,4 --study speed", 2).at("error").get<std::string>(), "sweep");

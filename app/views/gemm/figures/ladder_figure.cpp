@@ -175,14 +175,21 @@ void draw_error_map(Ui& ui, Rect box, const RungResult& rung) {
   }
 }
 
-void draw_ladder_notes(Ui& ui, Rect box, const GemmReport& ladder) {
+/// Where room is short, only the first sentence of each shows, with the rest in a tooltip.
+void draw_ladder_notes(Ui& ui, Rect box, const GemmPanel& panel, const GemmReport& ladder) {
   const TextStyle style{.size = 0.8F, .colour = ui.theme().muted_text};
   for (const std::string& note : ladder.notes) {
     const float height = ui.paragraph_height(note, box.width(), style);
     if (height <= box.height()) {
       ui.paragraph(box.cut_top(height, ui.em(0.2F)), note, style);
     } else if (box.height() >= ui.em(0.8F)) {
-      ui.text(box.cut_top(ui.em(0.8F)), note, style);
+      const Rect line = box.cut_top(ui.em(0.8F));
+      press_area(ui, control_name(panel, fmt::format("note.{}", &note - ladder.notes.data())), line);
+      tooltip(ui, note);
+      const std::string_view whole = ui.translated(note);
+      const std::size_t stop = whole.find(". ");
+      ui.text(line, whole.substr(0, stop == std::string_view::npos ? stop : stop + 1),
+              {.size = style.size, .colour = style.colour, .verbatim = true});
     }
   }
 }
@@ -234,7 +241,7 @@ Explanation draw_ladder(Ui& ui, Rect box, const GemmPanel& panel, const GemmRepo
               ladder.shape, group);
   }
   box.cut_top(ui.em(0.3F));
-  draw_ladder_notes(ui, box, ladder);
+  draw_ladder_notes(ui, box, panel, ladder);
   return explain_rung(panel, ladder, *selected);
 }
 

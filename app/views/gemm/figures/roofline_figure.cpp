@@ -38,7 +38,8 @@ void draw_roofline_notes(Ui& ui, Rect& box, std::span<const RooflinePoint> point
     const TextStyle style{.size = 0.8F, .colour = ui.theme().muted_text};
     ui.paragraph(box.cut_bottom(ui.paragraph_height(text, box.width(), style), ui.em(0.05F)), text, style);
   };
-  note_if([](const RooflinePoint& point) { return !point.intensity; }, "No point: its tiles are unknown.");
+  note_if([](const RooflinePoint& point) { return !point.intensity; },
+          "A name with no point: its tiles are unknown.");
   note_if([&](const RooflinePoint& point) { return is_above_peak(point, ceilings); },
           "Above the FP32 roof: the device was busier or slower when the roof was measured.");
   note_if([](const RooflinePoint& point) { return point.rung->precision == Precision::Bf16; },
