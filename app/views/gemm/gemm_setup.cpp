@@ -149,7 +149,7 @@ std::vector<Rung> ladder_to_show(Api api, const DeviceSpec* device) {
 }
 
 const std::vector<std::string>& all_rung_names() {
-  static const std::vector<std::string> kNames = [] {
+  static const std::vector<std::string> known = [] {
     std::vector<std::string> names{std::string(kAutotunedRung)};
     for (const Api api : {Api::Cuda, Api::OpenCl}) {
       for (const Rung& rung : ladder_to_show(api, nullptr)) {
@@ -158,7 +158,7 @@ const std::vector<std::string>& all_rung_names() {
     }
     return names;
   }();
-  return kNames;
+  return known;
 }
 
 bool is_chosen(const GemmSetup& setup, std::string_view rung) {

@@ -28,9 +28,9 @@ inline Provenance provenance_from(const Json& json) {
                        provenance_name(Provenance::Recorded)});
 }
 
-inline const Json& list_from(const Json& json, std::size_t most) {
+inline std::span<const Json> list_from(const Json& json, std::size_t most) {
   if (!json.is_array() || json.size() > most) throw Error("A list of at most {} items was expected.", most);
-  return json;
+  return json.get_ref<const Json::array_t&>();
 }
 
 inline double positive_from(const Json& json) {
