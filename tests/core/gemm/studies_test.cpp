@@ -57,7 +57,7 @@ TEST_CASE("gemm: every shape that is tuned divides its tiles among its threads")
       const RungLayout layout = layout_of(shaped_rung(api, shape, "cell").source.main);
       CHECK(layout.block == Dim3{shape.threads_x, shape.threads_y});
       CHECK(layout.tile == Dim3{shape.threads_x * shape.columns, shape.threads_y * shape.rows});
-      CHECK(std::gcd(layout.tile.x, layout.tile.y) * 16 % volume(layout.block) == 0);
+      CHECK(std::gcd(layout.tile.x, layout.tile.y) * 16UL % volume(layout.block) == 0);
     }
   }
 }
