@@ -30,6 +30,7 @@ std::string run_line(const SplitReport& report, const SplitRun& run, double base
 }
 
 void time_equal_devices(const std::vector<TeamEntry>& team) {
+  fmt::print("Splitting a large product, which takes about two minutes on CPU workers\n");
   SplitMeasurement measurement(local_worker(), {kLargeProduct, team});
   const SplitReport& report = measurement.report();
   // A warm-up, as only the first worker has run so far.

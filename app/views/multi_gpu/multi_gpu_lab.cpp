@@ -25,7 +25,6 @@ std::vector<SplitVariant> variants_to_measure(const MultiGpuSettings& settings, 
 
 std::string recording_title(std::string_view name) {
   if (name == "eight-workers") return "Recording: 8 CPU workers";
-  if (name == "gpu-with-thread") return "Recording: a GPU with one CPU thread";
   return name == "gpu-with-cpu" ? "Recording: a GPU with a CPU" : std::string(name);
 }
 
@@ -76,8 +75,9 @@ class MultiGpuLab final : public ExperimentLab {
   ViewState state() const override { return multi_gpu_state(settings_); }
 
   void restore(const ViewState& state) override {
-    settings_ = multi_gpu_settings(state);
-    recording_.reset();
+    MultiGpuSettings restored = multi_gpu_settings(state);
+    if (from_file_ || restored.recording != settings_.recording) recording_.reset();
+    settings_ = std::move(restored);
     from_file_ = false;
     selected_.reset();
     failure_.reset();

@@ -67,12 +67,10 @@ Facts ShownSplit::facts(const MultiGpuSettings& settings) const {
                 {"ideal_speedup", found.ideal_speedup},
                 {"efficiency", found.efficiency},
                 {"communication_share", found.communication},
-                {"efficiency_percent", 100 * found.efficiency},
-                {"communication_percent", 100 * found.communication},
                 {"modelled_speedup", modelled_speedup(run.variant.strategy)},
                 {"projected_devices", settings.count},
                 {"projected_speedup", projected.one_ms / projected.chosen_ms}});
-  if (mean_error_) facts["model_error_percent"] = 100 * *mean_error_;
+  if (mean_error_) facts["mean_model_error"] = *mean_error_;
   for (const SplitRun& each : report_.runs) {
     if (each.variant == SplitVariant{each.variant.strategy, run.variant.devices})
       facts[fmt::format("speedup_{}", strategy_name(each.variant.strategy))] = figures(each).speedup;

@@ -59,9 +59,10 @@ TEST_CASE("split: the lab opens on a recording, projects a profile as modelled, 
   CHECK(opened.at("facts").at("devices") == 8);
   CHECK_HAS(opened.at("texts").dump(), "These are not GPUs");
 
-  const Json mixed = rendered_split("--set recording=gpu-with-thread");
-  CHECK(mixed.at("facts").at("speedup") < 1);
-  CHECK_HAS(mixed.at("texts").dump(), "Splitting loses");
+  const Json mixed = rendered_split("--set recording=gpu-with-cpu");
+  CHECK(mixed.at("facts").at("devices") == 2);
+  CHECK_HAS(mixed.at("texts").dump(), "Recorded on NVIDIA");
+  CHECK_HAS(mixed.at("texts").dump(), " °C");
 
   const Json projected = rendered_split("--set tab=projection --set profile=rx580 --set count=64");
   CHECK_HAS(projected.at("texts").dump(), "Modelled: 64 such devices");

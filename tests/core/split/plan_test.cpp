@@ -82,6 +82,15 @@ TEST_CASE("split: each strategy divides C as its name says") {
   CHECK(queue.queue.size() == queue.strips.size() * queue.panels.size() - devices.size());
 }
 
+TEST_CASE("split: a large product opens with half tiles, since nothing hides their data") {
+  const std::vector<DevicePace> devices(8, {1, 60, 78});
+  const SplitPlan plan = plan_split({8192, 8192, 8192}, Strategy::EqualRows, devices);
+  CHECK(bands_cover(plan.strips, 8192));
+  CHECK(bands_cover(plan.panels, 8192));
+  CHECK(plan.strips[plan.shares[7].front().strip].size == 256);
+  CHECK(plan.strips[plan.shares[7].back().strip].size == 512);
+}
+
 TEST_CASE("split: a tile fills a fast GPU, and keeps a slow one far from a watchdog") {
   const GemmShape shape{16'384, 16'384, 16'384};
   CHECK(tile_side(shape, std::array{DevicePace{1, 50'000, 2079}}) == 2048);
