@@ -55,7 +55,7 @@ TEST_CASE("split: bad input is refused with the choices") {
 }
 
 TEST_CASE("split: the lab opens on a recording, projects a profile as modelled, and runs live") {
-  const Json opened = rendered_split("");
+  const Json opened = rendered_split("--size 1280x720");
   CHECK(opened.at("facts").at("devices") == 8);
   CHECK_HAS(opened.at("texts").dump(), "These are not GPUs");
 
