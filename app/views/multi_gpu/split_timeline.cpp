@@ -82,6 +82,14 @@ void draw_lane_title(Ui& ui, Rect row, std::span<const SplitDevice> devices, std
   ui.text(row, name, {.face = Face::Bold, .size = 0.8F});
 }
 
+void draw_lane_chip(const Ui& ui, Rect chip, std::uint32_t device) {
+  const Theme& theme = ui.theme();
+  ui.fill(chip, theme.category(device), 0.15F);
+  if (chip.height() >= ui.em(kSmallestText))
+    ui.label(chip.centre(), std::to_string(device + 1), std::min(0.95F, chip.height() / ui.em()),
+             theme.text_on(theme.category(device)));
+}
+
 void draw_time_axis(Ui& ui, Rect lanes, Rect labels, double total_ms) {
   double step = std::pow(10.0, std::floor(std::log10(total_ms / 5)));
   for (const double factor : {2.0, 2.5, 2.0}) {
@@ -117,10 +125,7 @@ void draw_split_timeline(Ui& ui, Rect box, const ShownSplit& shown, const SplitR
                             duration_text(about.alone_ms * 1e6)));
     row.cut_bottom(std::min(0.08F * pitch, ui.em(0.4F)));
     const Rect chip = row.cut_left(gutter - ui.em(0.3F), ui.em(0.3F));
-    ui.fill(chip, theme.category(device), 0.15F);
-    if (chip.height() >= ui.em(kSmallestText))
-      ui.label(chip.centre(), std::to_string(device + 1), std::min(0.95F, chip.height() / ui.em()),
-               theme.text_on(theme.category(device)));
+    draw_lane_chip(ui, chip, device);
     if (pitch >= ui.em(1.8F))
       draw_lane_title(ui, row.cut_top(ui.em(pitch > ui.em(3) ? 1.2F : 0.9F)), devices, device,
                       shown.figures(run).shares[device].fraction, run.sensors[device]);
