@@ -164,6 +164,9 @@ class Search {
   }
 
   bool fits(HoleKind kind, std::string_view argument) {
+    const bool takes_anything = kind == HoleKind::Text || kind == HoleKind::Verbatim;
+    if (!takes_anything && std::ranges::count(argument, '(') != std::ranges::count(argument, ')'))
+      return false;
     switch (kind) {
       case HoleKind::Number: return !has_words(argument) && std::ranges::any_of(argument, is_digit);
       case HoleKind::Dropped: return argument.size() <= 5 && std::ranges::all_of(argument, is_letter);

@@ -109,7 +109,7 @@ void draw_sources(Ui& ui, ScrollArea& area, const DeviceSpec& profile) {
   draw_section_title(ui, area, fmt::format("Sources of the {} profile", profile.name));
   for (const std::string& source : profile.sources) {
     ui.text(area.next_row(ui.em(1.1F)).inset(ui.em(0.3F), 0), source,
-            {.size = kSmallText, .colour = ui.theme().muted_text});
+            {.size = kSmallText, .colour = ui.theme().muted_text, .verbatim = true});
   }
 }
 

@@ -2,14 +2,15 @@
 
 #include "app/language/matching.hpp"
 #include "app/language/words.hpp"
-#include "app/shell/gui_context.hpp"
+#include "app/session/example_recordings.hpp"
+#include "app/shell/labs.hpp"
 #include "app/shell/lessons/view_plan.hpp"
-#include "app/shell/offscreen.hpp"
-#include "app/shell/workbench.hpp"
 #include "app/views/gemm/gemm_setup.hpp"
+#include "app/views/multi_gpu/lab_settings.hpp"
 #include "core/experiments/memory/choices.hpp"
 #include "core/model/text.hpp"
 #include "core/system/temporary_folder.hpp"
+#include "tests/app/headless_gui.hpp"
 #include "tests/support/file_runs.hpp"
 #include "tests/support/processes.hpp"
 
@@ -17,7 +18,7 @@ namespace warpglass::test {
 namespace {
 
 /// Draws views, gathers every text that went to the translator, and at the end judges each in each language.
-class TranslatedViews {
+class TranslatedViews : public HeadlessGui {
  public:
   TranslatedViews() {
     session_.wait_until_idle();
@@ -28,15 +29,16 @@ class TranslatedViews {
       }
     }
     for (const Example& example : examples()) names_.emplace(example.name);
+    names_.insert(all_rung_names().begin(), all_rung_names().end());
   }
 
   void show(const ViewState& state) {
-    workbench_.labs().restore(state);
+    labs_.restore(state);
     REQUIRE(eventually([&] {
-      draw();
-      return !workbench_.busy();
+      frames(1);
+      return !session_.busy() && !labs_.busy();
     }));
-    draw();
+    frames(1);
     gather();
   }
 
@@ -50,7 +52,7 @@ class TranslatedViews {
 
   /// As a clicker would.
   void step_through(int steps) {
-    for (; steps > 0 && workbench_.labs().step(1); --steps) draw();
+    for (; steps > 0 && labs_.step(1); --steps) frames(1);
     gather();
   }
 
@@ -65,20 +67,24 @@ class TranslatedViews {
       std::map<std::string, language::Translation> translations;
       for (const std::string& text : texts_) translations[text] = language::translate_text(catalogue, text);
       for (const auto& [english, translation] : translations)
-        CHECK_MESSAGE(!language::has_words(without_names(translation.kept)), english, " => ",
-                      translation.text);
+        CHECK_MESSAGE((is_code(english) || !language::has_words(without_names(translation.kept))), english,
+                      " => ", translation.text);
     }
   }
 
  private:
-  void draw() {
-    canvas_.prepare_frame();
-    workbench_.build_frame();
+  static bool is_code(std::string_view text) { return text.ends_with(';'); }
+
+  void contents(Ui& ui) override {
+    ui.translator().set_language(Language::Spanish);
+    session_.update();
+    labs_.update();
+    labs_.draw(ui, Rect::sized({0, 0}, ImGui::GetIO().DisplaySize));
+    translator_ = &ui.translator();
   }
 
   void gather() {
-    for (std::string& text : const_cast<Ui&>(workbench_.ui()).translator().recent_texts())
-      texts_.insert(std::move(text));
+    for (std::string& text : translator_->recent_texts()) texts_.insert(std::move(text));
     for (const Diagnostic& diagnostic : session_.diagnostics()) {
       // The compiler's own words. Findings are listed here too, and start otherwise.
       if (!language::is_capital(diagnostic.message.front())) names_.emplace(trimmed(diagnostic.message));
@@ -122,10 +128,9 @@ class TranslatedViews {
   }
 
   Session session_{local_worker(), default_form(examples().front()), "sim", [] {}};
-  Offscreen canvas_{{1280, 720}};
-  GuiContext gui_;
   TemporaryFolder folder_;
-  Workbench workbench_{session_, folder_.path(), {.language = Language::Spanish}};
+  Labs labs_{session_, folder_.path()};
+  const Translator* translator_ = nullptr;
   std::set<std::string> texts_;
   std::set<std::string> names_{"Warpglass", "iota"};
   std::set<FindingKind> kinds_;
@@ -173,7 +178,8 @@ TEST_CASE_FIXTURE(TranslatedViews,
   for (const TreeExample& example : tree_examples()) {
     const std::string name(example.gallery.name);
     // Those with pictures take the simulator long.
-    show_every_view(Lab::Tree, {{example.picture == TreePicture::None ? "source" : "recording", name}});
+    if (example.picture == TreePicture::None) show_every_view(Lab::Tree, {{"source", name}});
+    if (has_recording(example)) show_every_view(Lab::Tree, {{"recording", name + ".wgrec"}});
   }
   write_text(folder() / "rare.cu", kRareFaults);
   for (const std::filesystem::path& path :
@@ -196,7 +202,7 @@ TEST_CASE_FIXTURE(TranslatedViews,
 TEST_CASE_FIXTURE(TranslatedViews, "the labs that measure are translated") {
   for (const std::string_view tab : kGemmTabKeys)
     show({{"lab", "gemm"}, {"source", "recording"}, {"tab", std::string(tab)}});
-  for (const char* rung : {"naive", "warp-tiles", "hopper"}) {
+  for (const char* rung : {"naive", "warp_tiles", "hopper"}) {
     for (const char* tab : {"ladder", "roofline", "tiles"})
       show({{"lab", "gemm"}, {"source", "recording"}, {"tab", tab}, {"rung", rung}});
     step_through(4);
@@ -208,6 +214,9 @@ TEST_CASE_FIXTURE(TranslatedViews, "the labs that measure are translated") {
   for (const auto key : memory::kKeys<memory::Scenario>) show_memory("sandbox", "scenario", key);
   for (const auto key : memory::kKeys<memory::Layout>) show_memory("layouts", "layout", key);
   for (const auto key : memory::kKeys<memory::Contest>) show_memory("compare", "comparison", key);
+  for (const std::string_view tab : kSplitTabKeys) show({{"lab", "multi-gpu"}, {"tab", std::string(tab)}});
+  for (const char* fault : {"kill", "hang"})
+    show({{"lab", "multi-gpu"}, {"strategy", "queue"}, {"fault", fault}});
   check_that_nothing_stays_english();
 }
 

@@ -83,6 +83,8 @@ TEST_CASE("phrases within phrases agree in gender and number") {
       spanish("On line 7, thread 8 of block 3 reads a[200], but a has 200 elements (56 threads go wrong "
               "here).") ==
       "En la línea 7, el hilo 8 del bloque 3 lee a[200], pero a tiene 200 elementos (aquí fallan 56 hilos).");
+  CHECK(spanish("Thread (5, 3) of block (1, 0) has the global ID 113.") ==
+        "El hilo (5, 3) del bloque (1, 0) tiene el ID global 113.");
   CHECK(spanish("Something new. The launch was cancelled.") == "Something new. Se canceló el lanzamiento.");
 }
 
