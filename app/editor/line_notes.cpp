@@ -9,23 +9,24 @@
 namespace warpglass {
 namespace {
 
-constexpr TextStyle kNoteStyle{.size = 0.92F};
+constexpr TextStyle kNoteStyle{.size = 0.92F, .verbatim = true};
 // One slip can set off pages of messages, which would bury the source.
 constexpr std::size_t kMessagesPerLine = 2;
 constexpr std::size_t kMessageBytes = 240;
 constexpr std::size_t kNotedLines = 100;
 
-std::string note_text(std::span<const Diagnostic* const> messages) {
+/// Each message is translated before it is cut short, so the result is drawn as it is.
+std::string note_text(const Ui& ui, std::span<const Diagnostic* const> messages) {
   std::string text;
   for (const Diagnostic* diagnostic : messages.first(std::min(messages.size(), kMessagesPerLine))) {
-    const std::string_view message = trimmed(diagnostic->message);
+    const std::string_view message = ui.translated(trimmed(diagnostic->message));
     if (!text.empty()) text += '\n';
-    text += diagnostic->is_error ? "Error: " : "Warning: ";
+    text += ui.translated(diagnostic->is_error ? "Error: " : "Warning: ");
     text += message.substr(0, next_character(message, std::min(message.size(), kMessageBytes)));
     if (next_character(message, std::min(message.size(), kMessageBytes)) < message.size()) text += "…";
   }
   if (messages.size() > kMessagesPerLine) {
-    text.append(" (and ").append(grouped(messages.size() - kMessagesPerLine)).append(" more)");
+    text += ui.translated(fmt::format(" (and {} more)", grouped(messages.size() - kMessagesPerLine)));
   }
   return text;
 }
@@ -45,7 +46,7 @@ LineNotes::LineNotes(const Ui& ui, std::span<const Diagnostic> diagnostics, std:
     }
   }
   for (const auto& [line, messages] : by_line) {
-    std::string text = note_text(messages);
+    std::string text = note_text(ui, messages);
     const float rows = std::ceil(ui.paragraph_height(text, width_, kNoteStyle) / CodePane::row_height(ui));
     notes_[line] = {messages.front()->is_error, std::move(text), static_cast<std::size_t>(rows)};
   }

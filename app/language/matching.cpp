@@ -102,12 +102,18 @@ class Search {
     if (std::optional<std::string> found = exact(text)) return {std::move(*found), "", true};
     if (!has_words(text)) return {regrouped(text), "", true};
     Translation result = unchanged(text, is_lone);
+    // Sentence by sentence comes first: it is the usual reading, and far the cheapest.
+    for (const Separator& separator : kSeparators) {
+      if (separator.ends_sentence && try_separator(separator, text, takes_words, result)) return result;
+    }
     for (const Pattern* pattern : patterns_) {
       if (is_perfect(result)) return result;
       try_pattern(*pattern, text, result);
     }
     try_punctuation(text, takes_words, result);
-    for (const Separator& separator : kSeparators) try_separator(separator, text, takes_words, result);
+    for (const Separator& separator : kSeparators) {
+      if (!separator.ends_sentence) try_separator(separator, text, takes_words, result);
+    }
     return result;
   }
 
@@ -165,6 +171,7 @@ class Search {
 
   bool fits(HoleKind kind, std::string_view argument) {
     const bool takes_anything = kind == HoleKind::Text || kind == HoleKind::Verbatim;
+    if (kind == HoleKind::Number && argument.ends_with(',')) return false;
     if (!takes_anything && std::ranges::count(argument, '(') != std::ranges::count(argument, ')'))
       return false;
     switch (kind) {
@@ -225,13 +232,14 @@ class Search {
     return separator.text == ": " ? is_capital(text[0]) : depth_ > 1 && separator.text == ", ";
   }
 
-  void try_separator(const Separator& separator, std::string_view text, bool takes_words,
+  /// True if it found two known sentences.
+  bool try_separator(const Separator& separator, std::string_view text, bool takes_words,
                      Translation& result) {
     const auto side = [&](std::string_view part) -> const Translation& {
       return best(part, separator.parts_labels || (takes_words && is_list(separator, text)));
     };
     for (std::size_t at = text.find(separator.text); at != kNowhere; at = text.find(separator.text, at + 1)) {
-      if (is_perfect(result) || !may_go_on()) return;
+      if (is_perfect(result) || !may_go_on()) return false;
       const std::size_t left_end = at + separator.stays_left;
       const std::size_t right_start = at + separator.text.size() - separator.stays_right;
       Translation whole = side(text.substr(0, left_end));
@@ -242,7 +250,12 @@ class Search {
       whole.kept += right.kept;
       whole.is_known = whole.is_known && right.is_known;
       if (is_better(whole, result)) result = std::move(whole);
+      if (separator.ends_sentence && result.is_known && !is_lone_word(text.substr(0, left_end)) &&
+          !is_lone_word(text.substr(right_start))) {
+        return true;
+      }
     }
+    return false;
   }
 
   const Catalogue& catalogue_;

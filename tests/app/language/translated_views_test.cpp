@@ -17,6 +17,18 @@
 namespace warpglass::test {
 namespace {
 
+/// Not the embedded ones, so that a translator can try a change without building.
+std::vector<language::Message> messages_on_disk(Language wanted) {
+  std::vector<language::Message> messages;
+  const std::filesystem::directory_iterator folder(fixture("..") / "../assets/translations");
+  for (const std::filesystem::path& path : std::set<std::filesystem::path>(begin(folder), end(folder))) {
+    const std::string name = path.filename().string();
+    if (name.starts_with(language_code(wanted)) && name.ends_with(".po"))
+      std::ranges::move(language::read_po(name, read_text(path)), std::back_inserter(messages));
+  }
+  return messages;
+}
+
 /// Draws views, gathers every text that went to the translator, and at the end judges each in each language.
 class TranslatedViews : public HeadlessGui {
  public:
@@ -63,7 +75,7 @@ class TranslatedViews : public HeadlessGui {
   void check_that_nothing_stays_english() const {
     CHECK(texts_.size() > 50);
     for (const Language each : {Language::Spanish, Language::Portuguese}) {
-      const language::Catalogue catalogue(each, language::shipped_messages(each));
+      const language::Catalogue catalogue(each, messages_on_disk(each));
       std::map<std::string, language::Translation> translations;
       for (const std::string& text : texts_) translations[text] = language::translate_text(catalogue, text);
       for (const auto& [english, translation] : translations)
@@ -132,13 +144,13 @@ class TranslatedViews : public HeadlessGui {
   Labs labs_{session_, folder_.path()};
   const Translator* translator_ = nullptr;
   std::set<std::string> texts_;
-  std::set<std::string> names_{"Warpglass", "iota"};
+  std::set<std::string> names_{"Warpglass", "fire-and-forget", "rw", "ld", "st", "bar", "at", "syn", "fen"};
   std::set<FindingKind> kinds_;
 };
 
 constexpr std::string_view kRareFaults = R"(
-__device__ int deeper(int n) { return n < 0 ? 0 : deeper(n + 1) + deeper(n + 2); }
-__global__ void overflows(int* out) { *out = deeper(threadIdx.x); }
+__noinline__ __device__ void deeper(volatile int* out) { if (out[0] != -7) deeper(out); out[1] = 1; }
+__global__ void overflows(int* out) { deeper(out); }
 __global__ void asserts(int* out) { assert(threadIdx.x < 3); }
 __global__ void traps(int* out) { __trap(); }
 __global__ void misaligns(int* out) { *(int*)((char*)out + 1) = 1; }

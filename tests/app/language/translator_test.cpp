@@ -85,6 +85,11 @@ TEST_CASE("phrases within phrases agree in gender and number") {
       "En la línea 7, el hilo 8 del bloque 3 lee a[200], pero a tiene 200 elementos (aquí fallan 56 hilos).");
   CHECK(spanish("Thread (5, 3) of block (1, 0) has the global ID 113.") ==
         "El hilo (5, 3) del bloque (1, 0) tiene el ID global 113.");
+  CHECK(spanish(
+            "On line 11, thread 0 of block 0 launches fill, which fails with cudaErrorInvalidConfiguration. "
+            "Block x is 2,100, but NVIDIA H200 allows at most 1,024. Use a smaller launch.") ==
+        "En la línea 11, el hilo 0 del bloque 0 lanza fill, que falla con cudaErrorInvalidConfiguration. "
+        "Bloque: x es 2\u202F100, pero NVIDIA H200 permite como mucho 1\u202F024. Usa un lanzamiento menor.");
   CHECK(spanish("Something new. The launch was cancelled.") == "Something new. Se canceló el lanzamiento.");
 }
 
