@@ -11,7 +11,7 @@ namespace warpglass::language {
 namespace {
 
 constexpr std::size_t kLongestPassage = 1500;
-constexpr int kMostSteps = 20'000;
+constexpr int kMostSteps = 60'000;
 constexpr int kMostDepth = 24;
 constexpr std::size_t kNowhere = std::string_view::npos;
 
@@ -45,11 +45,12 @@ Translation unchanged(std::string_view text, bool is_known) {
 }
 
 bool is_better(const Translation& one, const Translation& other) {
-  return std::tuple(!one.is_known, one.kept.size()) < std::tuple(!other.is_known, other.kept.size());
+  return std::tuple(!one.is_known, one.kept.size(), one.messages) <
+         std::tuple(!other.is_known, other.kept.size(), other.messages);
 }
 
 bool is_perfect(const Translation& translation) {
-  return translation.is_known && translation.kept.empty();
+  return translation.is_known && translation.kept.empty() && translation.messages <= 2;
 }
 
 /// Sentences are capitalised and clauses lowered after they are formatted, so the first letter may differ.
@@ -99,7 +100,7 @@ class Search {
   Translation best_of_bare(std::string_view text, bool takes_words) {
     const bool is_lone = is_lone_word(text);
     if (is_lone && !takes_words && has_words(text)) return unchanged(text, true);
-    if (std::optional<std::string> found = exact(text)) return {std::move(*found), "", true};
+    if (std::optional<std::string> found = exact(text)) return {std::move(*found), "", true, 1};
     if (!has_words(text)) return {regrouped(text), "", true};
     Translation result = unchanged(text, is_lone);
     // Sentence by sentence comes first: it is the usual reading, and far the cheapest.
@@ -189,7 +190,7 @@ class Search {
   }
 
   Translation assemble(const Pattern& pattern, const Arguments& arguments) {
-    Translation whole{.is_known = true};
+    Translation whole{.is_known = true, .messages = 1};
     for (const Pattern::Piece& piece : pattern.pieces) {
       whole.text += piece.text;
       if (!piece.argument) continue;
@@ -213,6 +214,7 @@ class Search {
       append_phrase(whole.text, part.text, catalogue_.language());
     }
     whole.kept += part.kept;
+    whole.messages += part.messages;
     whole.is_known = whole.is_known && part.is_known;
   }
 
@@ -248,6 +250,7 @@ class Search {
       if (!right.is_known && !separator.ends_sentence) continue;
       whole.text.append(text.substr(left_end, right_start - left_end)).append(right.text);
       whole.kept += right.kept;
+      whole.messages += right.messages + 1;
       whole.is_known = whole.is_known && right.is_known;
       if (is_better(whole, result)) result = std::move(whole);
       if (separator.ends_sentence && result.is_known && !is_lone_word(text.substr(0, left_end)) &&

@@ -90,6 +90,12 @@ TEST_CASE("phrases within phrases agree in gender and number") {
             "Block x is 2,100, but NVIDIA H200 allows at most 1,024. Use a smaller launch.") ==
         "En la línea 11, el hilo 0 del bloque 0 lanza fill, que falla con cudaErrorInvalidConfiguration. "
         "Bloque: x es 2\u202F100, pero NVIDIA H200 permite como mucho 1\u202F024. Usa un lanzamiento menor.");
+  CHECK(portuguese(
+            "On line 3, thread 0 of block 0 reads data[8], which thread 8 of block 0 writes, and nothing "
+            "says which comes first.") ==
+        "Na linha 3, a thread 0 do bloco 0 lê data[8], que a thread 8 do bloco 0 escreve, e nada define o "
+        "que vem "
+        "primeiro.");
   CHECK(spanish("Something new. The launch was cancelled.") == "Something new. Se canceló el lanzamiento.");
 }
 
