@@ -187,7 +187,8 @@ void LessonPlayer::update() {
     calm_frames_ = 0;
     return;
   }
-  const bool has_just_calmed = calm_frames_ < kCalmFrames && ++calm_frames_ == kCalmFrames;
+  const bool has_just_calmed = calm_frames_ + 1 == kCalmFrames;
+  calm_frames_ = std::min(calm_frames_ + 1, kCalmFrames);
   if (is_running()) {
     // If the user has gone to another lab meanwhile, its numbers are not the step's.
     has_strayed_ = labs_.current() != current().plan.lab;
