@@ -28,18 +28,23 @@ bool draw_tree_example_entry(Ui& ui, const GalleryExample& example, bool is_curr
   return clicked;
 }
 
-/// A column for each family.
+/// Two families to a column, since four columns would be wider than the window.
 const TreeExample* tree_example_menu(Ui& ui, Rect box, std::string_view shown, const TreeExample* current) {
   if (menu_button(ui, "tree.example", box, shown)) ImGui::OpenPopup(kTreeExamplesPopup);
   if (current != nullptr) tooltip(ui, current->gallery.lesson);
   if (!begin_menu(ui, kTreeExamplesPopup, box)) return nullptr;
   Rect rest = Rect::sized(ImGui::GetCursorScreenPos(), {FLT_MAX, FLT_MAX});
   Rect column;
+  std::size_t families = 0;
   const TreeExample* picked = nullptr;
   for (std::string_view family; const TreeExample& example : tree_examples()) {
     if (example.gallery.family != family) {
       family = example.gallery.family;
-      column = rest.cut_left(ui.em(17), ui.em(0.4F));
+      if (families++ % 2 == 0) {
+        column = rest.cut_left(ui.em(20), ui.em(0.4F));
+      } else {
+        column.cut_top(ui.em(0.4F));
+      }
       ui.text(column.cut_top(ui.em(1.3F)).inset(ui.em(0.4F), 0), family,
               {.face = Face::Bold, .colour = ui.theme().accent.text});
     }
