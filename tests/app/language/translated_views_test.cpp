@@ -144,8 +144,9 @@ class TranslatedViews : public HeadlessGui {
   Labs labs_{session_, folder_.path()};
   const Translator* translator_ = nullptr;
   std::set<std::string> texts_;
-  std::set<std::string> names_{"Warpglass", "deeper", "fire-and-forget", "rw", "ld", "st", "bar", "at",
-                               "syn",       "fen"};
+  std::set<std::string> names_{
+      "Warpglass", "deeper", "invalid argument", "fire-and-forget", "rw", "ld", "st", "bar", "at",
+      "syn",       "fen"};
   std::set<FindingKind> kinds_;
 };
 
