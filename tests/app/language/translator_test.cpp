@@ -12,10 +12,11 @@ namespace warpglass::test {
 namespace {
 
 std::string said_in(Language language, std::string_view english) {
-  static const language::Catalogue kSpanish(Language::Spanish, language::shipped_messages(Language::Spanish));
-  static const language::Catalogue kPortuguese(Language::Portuguese,
-                                               language::shipped_messages(Language::Portuguese));
-  return language::translate_text(language == Language::Spanish ? kSpanish : kPortuguese, english).text;
+  static const language::Catalogue in_spanish(Language::Spanish,
+                                              language::shipped_messages(Language::Spanish));
+  static const language::Catalogue in_portuguese(Language::Portuguese,
+                                                 language::shipped_messages(Language::Portuguese));
+  return language::translate_text(language == Language::Spanish ? in_spanish : in_portuguese, english).text;
 }
 
 std::string spanish(std::string_view english) {
