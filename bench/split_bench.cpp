@@ -10,7 +10,9 @@
 namespace warpglass {
 namespace {
 
-constexpr GemmShape kLargeProduct{8192, 8192, 8192};
+/// For GPUs, and for CPU threads, of which one needs about eight seconds for it.
+constexpr std::uint32_t kLargeSideOnGpus = 8192;
+constexpr std::uint32_t kLargeSideOnThreads = 6144;
 constexpr double kCommunicationTarget = 0.05;
 
 struct ScalingTarget {
@@ -29,31 +31,32 @@ std::string run_line(const SplitReport& report, const SplitRun& run, double base
                      error ? fmt::format("model {:+.0f}%", 100 * *error) : "a device was lost");
 }
 
-void time_equal_devices(const std::vector<TeamEntry>& team) {
-  fmt::print("Splitting a large product, which takes about two minutes on CPU workers\n");
-  SplitMeasurement measurement(local_worker(), {kLargeProduct, team});
+void time_equal_devices(const std::vector<TeamEntry>& team, std::uint32_t side) {
+  fmt::print("{}³ split over {} equal {} ({})\n", side, team.size(),
+             team.front().single_threaded ? "single-threaded PoCL workers, not GPUs" : "GPUs",
+             team.front().device.name);
+  SplitMeasurement measurement(local_worker(), {{side, side, side}, team});
   const SplitReport& report = measurement.report();
   // A warm-up, as only the first worker has run so far.
-  measurement.run({Strategy::Queue, static_cast<std::uint32_t>(team.size())});
-  std::vector<std::pair<SplitRun, double>> runs;
+  const double first_ms =
+      figures_of(report, measurement.run({Strategy::EqualRows, static_cast<std::uint32_t>(team.size())}))
+          .baseline_ms;
+  // A slow baseline would flatter every run, so it is timed again, and the faster counts.
+  const double second_ms = measurement.run({}).ms;
+  const double baseline_ms = std::min(first_ms, second_ms);
+  fmt::print("  One alone took {} and {}, with its data through {}\n", duration_text(first_ms * 1e6),
+             duration_text(second_ms * 1e6), report.devices.front().is_piped() ? "a pipe" : "shared memory");
   for (const auto [devices, target] : kScalingTargets) {
     for (const Strategy strategy : kStrategies) {
-      if (devices <= team.size() &&
-          (strategy == Strategy::EqualRows || devices == kScalingTargets.back().devices))
-        runs.emplace_back(measurement.run({strategy, devices}), target);
+      if (devices > team.size() ||
+          (strategy != Strategy::EqualRows && devices != kScalingTargets.back().devices))
+        continue;
+      const SplitRun& run = measurement.run({strategy, devices});
+      fmt::print("{}; {}x {}, under {:.0f}% {}\n", run_line(report, run, baseline_ms), target,
+                 baseline_ms / run.ms >= target ? "met" : "MISSED", 100 * kCommunicationTarget,
+                 figures_of(report, run).communication < kCommunicationTarget ? "met" : "MISSED");
     }
   }
-  // A slow baseline would flatter every run, so it is timed again, and the faster counts.
-  const double before_ms = figures_of(report, report.runs.front()).baseline_ms;
-  const double after_ms = measurement.run({}).ms;
-  const double baseline_ms = std::min(before_ms, after_ms);
-  fmt::print("{}³ split over {} ({}); one alone took {} before and {} after\n", kLargeProduct.m,
-             split_team_title(report.devices), report.devices.front().name, duration_text(before_ms * 1e6),
-             duration_text(after_ms * 1e6));
-  for (const auto& [run, target] : runs)
-    fmt::print("{}; {}x {}, under {:.0f}% {}\n", run_line(report, run, baseline_ms), target,
-               baseline_ms / run.ms >= target ? "met" : "MISSED", 100 * kCommunicationTarget,
-               figures_of(report, run).communication < kCommunicationTarget ? "met" : "MISSED");
   if (team.size() < kScalingTargets.back().devices)
     fmt::print("  More than {} were not measured, as there are too few GPUs or cores\n", team.size());
 }
@@ -82,8 +85,9 @@ void time_split() {
         (gpus.empty() || device.name == gpus.front().device.name))
       gpus.push_back({device});
   }
-  if (gpus.size() > 1) time_equal_devices(gpus);
-  if (gpus.size() < most) time_equal_devices(choose_team(catalog, {}, std::min(cpu.sm_count, most)));
+  if (gpus.size() > 1) time_equal_devices(gpus, kLargeSideOnGpus);
+  if (gpus.size() < most)
+    time_equal_devices(choose_team(catalog, {}, std::min(cpu.sm_count, most)), kLargeSideOnThreads);
   if (!gpus.empty()) time_gpu_with_cpu(gpus.front().device, cpu);
 }
 

@@ -21,6 +21,7 @@ struct SplitOptions {
   std::vector<std::string> hangs;
   std::optional<std::string> repeats;
   bool compare = false;
+  bool pipe = false;
   std::string profile{kMeasuredProfile};
   std::optional<std::string> recording_file;
 };
@@ -102,7 +103,9 @@ Json split_json(const SplitReport& report, const SplitDevice& projected) {
                {"rung", device.rung},
                {"alone_ms", device.alone_ms},
                {"kernel_gflops", device.rates.gflops},
-               {"pipe_gbps", device.rates.send_gbps},
+               {"transport", device.transport},
+               {"copy_gbps", device.rates.copy_gbps},
+               {"pipe_gbps", device.is_piped() ? Json(device.rates.send_gbps) : Json()},
                {"tiles", figures.shares[i].tiles},
                {"share", figures.shares[i].fraction},
                {"compute_ms", figures.shares[i].compute_ms},
@@ -125,12 +128,14 @@ Json split_json(const SplitReport& report, const SplitDevice& projected) {
 void print_split_devices(const SplitReport& report) {
   const SplitRun& run = report.runs.front();
   const SplitFigures figures = figures_of(report, run);
-  fmt::print("{:<4}{:<16}{:>10}{:>7}{:>7}  {}\n", "", "Rung", "Alone", "Tiles", "Of C", "Device");
+  fmt::print("{:<4}{:<16}{:>10}{:>7}{:>7}  {:<8}{}\n", "", "Rung", "Alone", "Tiles", "Of C", "Data",
+             "Device");
   for (std::size_t i = 0; i < report.devices.size(); ++i) {
     const SplitDevice& device = report.devices[i];
-    fmt::print("{:<4}{:<16}{:>10}{:>7}{:>6.0f}%  {}  {}", i + 1, device.rung,
+    fmt::print("{:<4}{:<16}{:>10}{:>7}{:>6.0f}%  {:<8}{}  {}", i + 1, device.rung,
                duration_text(device.alone_ms * 1e6), figures.shares[i].tiles,
-               100 * figures.shares[i].fraction, device.id, split_device_title(device));
+               100 * figures.shares[i].fraction, Json(device.transport).get<std::string>(), device.id,
+               split_device_title(device));
     if (const auto watts = run.sensors[i].watts) fmt::print(", {:.0f} W", *watts);
     if (const auto celsius = run.sensors[i].celsius) fmt::print(", {:.0f} °C", *celsius);
     if (device.hardware != i) fmt::print(" (the same physical device as {})", device.hardware + 1);
@@ -175,7 +180,7 @@ void print_split(const SplitReport& report, const SplitDevice& projected) {
 }
 
 ExitStatus split_command(const SplitOptions& options, const CommonOptions& common) {
-  SplitSetup setup{.shape = parse_split_size(options.size)};
+  SplitSetup setup{.shape = parse_split_size(options.size), .share_memory = !options.pipe};
   const auto strategy = options.strategy ? std::optional(parse_strategy(*options.strategy)) : std::nullopt;
   const std::uint32_t workers = parse_count(options.workers, "--workers");
   if (options.repeats) {
@@ -225,6 +230,7 @@ Action define_split(CLI::App& command) {
       .add_option("--repeats", options->repeats, "Runs to take the median of (default: up to 3 in a second)")
       ->type_name("N");
   command.add_flag("--compare", options->compare, "Also run every strategy, fewer devices, and each fault");
+  command.add_flag("--pipe", options->pipe, "Send all data through pipes, as for remote devices");
   command.add_option("--profile", options->profile, "The GPU to project, such as rx580 (default: measured)")
       ->type_name("NAME");
   command.add_option("--save", options->recording_file, "Write a recording for the Multi-GPU lab")

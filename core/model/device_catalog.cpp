@@ -55,6 +55,9 @@ const DeviceSpec& choose_device(const DeviceCatalog& catalog, std::string_view i
         remote_of(id));
   }
   if (device == nullptr) throw Error("There is no device {}.{}{}", id, reasons_for(catalog, id), choices);
+  // Only NVIDIA's GPUs are simulated.
+  if (is_profile(*device) && device->api != Api::Cuda)
+    throw Error("{} is a profile, which has limits but runs nothing.", id);
   if (is_profile(*device))
     throw Error("{} is a profile, which has limits but runs nothing. Try sim:{}.", id, device->id);
   if (!can_run(*device))

@@ -34,6 +34,9 @@ class DeviceLink {
 
   SplitCapacity capacity();
   RungTrial try_rung(const std::string& rung);
+  /// Only for a worker on this machine. One that cannot reach the memory keeps to its pipe.
+  void share(const SharedMatrices& matrices);
+  Transport transport() const { return joined_.transport; }
   /// Leaves the device with buffers for the plan, and with nothing of A or B.
   void prepare(const std::string& rung, std::uint32_t depth, const SplitPlan& plan);
   /// The device's clock is its own. Its zero is taken to be the middle of this call.
@@ -44,16 +47,20 @@ class DeviceLink {
     client_.set_step_limit(deadline.value_or(step_limit_));
   }
   void start_tile(const ProductOnHost& product, const SplitPlan& plan, TakenTile taken);
-  /// Waits for the oldest tile, and puts it into C.
+  /// Waits until the oldest tile is in C.
   TileRecord fetch_tile(const ProductOnHost& product);
   void cause(FaultKind fault);
   SensorReading read_sensors();
+
+  /// Kills the worker, and waits until it can no longer write to C. False if the system would not end it.
+  static bool dismiss(std::unique_ptr<DeviceLink>& link);
 
  private:
   Parcel call(const char* name, const Json& arguments = {}, Bytes bytes = {});
 
   ServiceClient client_;
   Seconds step_limit_;
+  MatricesJoined joined_;
   SplitClock::time_point device_zero_;
   std::vector<bool> has_strip_;
   std::vector<bool> has_panel_;

@@ -53,9 +53,9 @@ SplitMeasurement::SplitMeasurement(WorkerOptions options, SplitSetup setup)
     on_device(report_.devices[device], [&] { choose_rung(device, capacities[device]); });
   }
   announce("Making A, B and a reference for C…");
-  problem_ = std::make_unique<GemmProblem>(setup_.shape, Precision::Fp32, InputKind::Fractions,
-                                           std::random_device()());
-  c_.resize(std::size_t{setup_.shape.m} * setup_.shape.n);
+  make_matrices();
+  for (std::size_t device = 0; device < links_.size(); ++device)
+    report_.devices[device].transport = on_device(report_.devices[device], [&] { return connect(device); });
   for (std::size_t device = 0; device < links_.size(); ++device)
     on_device(report_.devices[device], [&] { measure_alone(device); });
 }
@@ -147,9 +147,39 @@ void SplitMeasurement::choose_rung(std::size_t device, const SplitCapacity& capa
                 seconds, kLongestBaselineSeconds);
 }
 
+void SplitMeasurement::make_matrices() {
+  problem_ = std::make_unique<GemmProblem>(setup_.shape, Precision::Fp32, InputKind::Fractions,
+                                           std::random_device()());
+  const auto is_local = [](const TeamEntry& entry) { return remote_of(entry.device.id).empty(); };
+  if (setup_.share_memory && std::ranges::any_of(setup_.team, is_local))
+    shared_ = SharedMatrices::create(setup_.shape);
+  if (shared_) {
+    std::ranges::copy(problem_->a(), shared_->a().begin());
+    std::ranges::copy(problem_->b(), shared_->b().begin());
+    c_ = shared_->c();
+  } else {
+    unshared_c_.resize(std::size_t{setup_.shape.m} * setup_.shape.n);
+    c_ = unshared_c_;
+  }
+}
+
+Transport SplitMeasurement::connect(std::size_t device) {
+  // A remote worker never learns of the memory, even if its launcher starts it on this machine.
+  if (shared_ && remote_of(setup_.team[device].device.id).empty()) links_[device]->share(*shared_);
+  return links_[device]->transport();
+}
+
+void SplitMeasurement::restart_worker(std::size_t device) {
+  start_worker(device);
+  if (connect(device) == report_.devices[device].transport) return;
+  links_[device].reset();
+  throw Error("The new worker cannot use the memory as the lost one did, so their times would not compare.");
+}
+
 void SplitMeasurement::measure_alone(std::size_t device) {
   SplitDevice& measured = report_.devices[device];
-  if (const std::size_t twin = twin_of(device); twin != device) {
+  if (const std::size_t twin = twin_of(device);
+      twin != device && report_.devices[twin].transport == measured.transport) {
     measured.alone_ms = report_.devices[twin].alone_ms;
     measured.rates = report_.devices[twin].rates;
     return;
@@ -157,7 +187,7 @@ void SplitMeasurement::measure_alone(std::size_t device) {
   announce(fmt::format("Timing device {} alone…", device + 1));
   const SplitRun alone = repeat({}, device);
   measured.alone_ms = alone.ms;
-  measured.rates = fit_rates(alone.tiles, setup_.shape.k);
+  measured.rates = fit_rates(alone.tiles, setup_.shape.k, measured.transport);
 }
 
 SplitRun SplitMeasurement::repeat(const SplitVariant& variant, std::size_t first_device) {
@@ -180,7 +210,7 @@ SplitRun SplitMeasurement::repeat(const SplitVariant& variant, std::size_t first
   Seconds spent{0};
   while (runs.empty() || (runs.size() < setup_.repeats && spent < setup_.repeat_budget)) {
     for (std::size_t i = first_device; i < first_device + devices.size(); ++i) {
-      if (!links_[i]) start_worker(i);
+      if (!links_[i]) on_device(report_.devices[i], [&] { restart_worker(i); });
     }
     // All bits set is a NaN, so an element that no device delivers fails.
     std::memset(c_.data(), 0xFF, c_.size() * sizeof(float));

@@ -16,6 +16,8 @@ struct SplitSetup {
   Seconds repeat_budget{1};
   /// Added to every deadline, so that a busy host does not pass for a hung device.
   Seconds grace{1};
+  /// False sends all data through the pipes, as for a remote worker.
+  bool share_memory = true;
   /// Told in a sentence what is being done.
   std::function<void(const std::string&)> on_step;
 };
@@ -38,15 +40,21 @@ class SplitMeasurement {
   std::vector<SplitCapacity> describe_devices();
   void require_room(std::span<const SplitCapacity> capacities) const;
   void choose_rung(std::size_t device, const SplitCapacity& capacity);
+  void make_matrices();
+  /// Gives the worker the shared matrices, if it can have them, and says which way its data goes.
+  Transport connect(std::size_t device);
+  void restart_worker(std::size_t device);
   void measure_alone(std::size_t device);
   SplitRun repeat(const SplitVariant& variant, std::size_t first_device);
 
   WorkerOptions options_;
   SplitSetup setup_;
   SplitReport report_;
-  std::vector<std::unique_ptr<DeviceLink>> links_;
   std::unique_ptr<GemmProblem> problem_;
-  std::vector<float> c_;
+  std::unique_ptr<SharedMatrices> shared_;
+  std::vector<float> unshared_c_;
+  std::span<float> c_;
+  std::vector<std::unique_ptr<DeviceLink>> links_;
 };
 
 }  // namespace warpglass

@@ -42,12 +42,15 @@ class ModelledDevice {
     } else {
       const auto [ready_ms, bytes] = in_flight_.front();
       in_flight_.pop_front();
-      now_ms_ =
-          std::max(now_ms_, ready_ms) + device_.rates.call_ms + ms_for(bytes, device_.rates.receive_gbps);
+      now_ms_ = std::max(now_ms_, ready_ms) + message_ms(bytes, device_.rates.receive_gbps);
     }
   }
 
  private:
+  double message_ms(double bytes, double pipe_gbps) const {
+    return device_.rates.call_ms + (device_.is_piped() ? ms_for(bytes, pipe_gbps) : 0);
+  }
+
   void start(Tile tile) {
     const DeviceRates& rates = device_.rates;
     const double rows = plan_.strips[tile.strip].size;
@@ -57,10 +60,10 @@ class ModelledDevice {
     const double returned = sizeof(float) * rows * columns;
     has_strip_[tile.strip] = true;
     has_panel_[tile.panel] = true;
-    now_ms_ += rates.call_ms + ms_for(sent, rates.send_gbps);
-    const double upload_ms = ms_for(sent, rates.copy_gbps);
+    now_ms_ += message_ms(sent, rates.send_gbps);
+    const double upload_ms = slowdown_ * ms_for(sent, rates.copy_gbps);
     const double compute_ms = slowdown_ * ms_for(2 * rows * columns * depth_, rates.gflops);
-    const double download_ms = ms_for(returned, rates.copy_gbps);
+    const double download_ms = slowdown_ * ms_for(returned, rates.copy_gbps);
     if (device_.is_cpu) {
       // A CPU has no copy engine.
       computed_ms_ = std::max(computed_ms_, now_ms_) + upload_ms + compute_ms + download_ms;
@@ -87,7 +90,8 @@ class ModelledDevice {
 
 }  // namespace
 
-DeviceRates fit_rates(std::span<const TileRecord> tiles, std::uint32_t depth) {
+DeviceRates fit_rates(std::span<const TileRecord> tiles, std::uint32_t depth, Transport transport) {
+  const bool piped = transport == Transport::Pipe;
   double sent = 0;
   double returned = 0;
   double send_ms = 0;
@@ -95,7 +99,12 @@ DeviceRates fit_rates(std::span<const TileRecord> tiles, std::uint32_t depth) {
   double copy_ms = 0;
   double compute_ms = 0;
   double call_ms = tiles.front().send.length_ms();
-  for (const TileRecord& tile : tiles) call_ms = std::min(call_ms, tile.send.length_ms());
+  for (const TileRecord& tile : tiles) {
+    call_ms = std::min(call_ms, tile.send.length_ms());
+    // A driver that copies into memory that is not pinned may answer only after the kernel.
+    if (!piped)
+      call_ms = std::min(call_ms, std::max(tile.on_device.compute.start_ms - tile.send.start_ms, 1e-3));
+  }
   // A floor, for a product so small that its messages are all overhead.
   const auto beyond_call = [&](TimedSpan span) {
     return std::max(span.length_ms() - call_ms, call_ms / 100);
@@ -109,8 +118,8 @@ DeviceRates fit_rates(std::span<const TileRecord> tiles, std::uint32_t depth) {
     compute_ms += tile.on_device.compute.length_ms();
   }
   return {.gflops = giga_rate(2 * returned / sizeof(float) * depth, compute_ms),
-          .send_gbps = giga_rate(sent, send_ms),
-          .receive_gbps = giga_rate(returned, receive_ms),
+          .send_gbps = piped ? giga_rate(sent, send_ms) : 0,
+          .receive_gbps = piped ? giga_rate(returned, receive_ms) : 0,
           .copy_gbps = giga_rate(sent + returned, copy_ms),
           .call_ms = call_ms};
 }

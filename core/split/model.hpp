@@ -7,7 +7,7 @@
 namespace warpglass {
 
 /// From the tiles of one device, of which there is at least one.
-DeviceRates fit_rates(std::span<const TileRecord> tiles, std::uint32_t depth);
+DeviceRates fit_rates(std::span<const TileRecord> tiles, std::uint32_t depth, Transport transport);
 
 std::vector<DevicePace> paces_of(std::span<const SplitDevice> devices);
 

@@ -45,19 +45,18 @@ SplitDevice projected_device(const SplitReport& report, std::string_view profile
   if (published == kPublishedRates.end()) throw Error("The speed of {} is not known.", spec.name);
   DeviceRates rates = device.rates;
   rates.gflops = kAssumedShareOfPeak * 1000 * published->fp32_tflops;
-  rates.copy_gbps = pcie_gbps(published->pcie_generation);
-  if (link == ProjectedLink::Pcie) {
-    constexpr double kNoPipe = 1e9;
-    constexpr double kLaunchMs = 0.01;
-    rates.send_gbps = rates.receive_gbps = kNoPipe;
-    rates.call_ms = kLaunchMs;
-  }
+  // A pipe ends in the worker, and PCIe still follows it.
+  if (link == ProjectedLink::Pcie || device.is_piped())
+    rates.copy_gbps = pcie_gbps(published->pcie_generation);
+  constexpr double kLaunchMs = 0.01;
+  if (link == ProjectedLink::Pcie) rates.call_ms = kLaunchMs;
   constexpr double kBlockArea = 256 * 128;
   return {.id = spec.id,
           .name = spec.name,
           .compute_units = spec.sm_count,
           .filling_side = static_cast<std::uint32_t>(std::sqrt(kBlockArea * spec.sm_count)),
-          .rates = rates};
+          .rates = rates,
+          .transport = link == ProjectedLink::Pcie ? Transport::Pinned : device.transport};
 }
 
 double projected_ms(GemmShape shape, Strategy strategy, const SplitDevice& device, std::uint32_t count) {

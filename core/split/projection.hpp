@@ -7,11 +7,11 @@ namespace warpglass {
 /// Stands for a profile: copies of the fastest device that was measured.
 inline constexpr std::string_view kMeasuredProfile = "measured";
 /// The share of its published peak that a profile's kernel is taken to reach, as `pipelined` does on an H200.
-inline constexpr double kAssumedShareOfPeak = 0.75;
+inline constexpr double kAssumedShareOfPeak = 0.8;
 
 enum class ProjectedLink : std::uint8_t {
   Pcie,     ///< The host copies straight to each GPU, over a link of its own.
-  Measured  ///< Through a worker, at the rates of the fastest device that was measured.
+  Measured  ///< By the pipe or the copies of the fastest device that was measured.
 };
 
 /// Throws with the choices, unless it is a profile or `kMeasuredProfile`.

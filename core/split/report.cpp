@@ -20,7 +20,8 @@ double covered_ms(std::vector<TimedSpan> spans) {
   return total;
 }
 
-DeviceShare share_of(GemmShape shape, const SplitRun& run, std::uint32_t device) {
+DeviceShare share_of(const SplitReport& report, const SplitRun& run, std::uint32_t device) {
+  const GemmShape shape = report.shape;
   DeviceShare share;
   std::vector<TimedSpan> engaged;
   std::vector<TimedSpan> moving;
@@ -31,7 +32,8 @@ DeviceShare share_of(GemmShape shape, const SplitRun& run, std::uint32_t device)
     share.compute_ms += tile.on_device.compute.length_ms();
     share.sent_bytes += tile.sent_bytes;
     engaged.push_back({tile.send.start_ms, tile.receive.end_ms});
-    moving.insert(moving.end(), {tile.send, tile.on_device.upload, tile.on_device.download, tile.receive});
+    moving.insert(moving.end(), {tile.on_device.upload, tile.on_device.download});
+    if (report.devices[device].is_piped()) moving.insert(moving.end(), {tile.send, tile.receive});
   }
   share.engaged_ms = covered_ms(std::move(engaged));
   share.transfer_ms = covered_ms(std::move(moving));
@@ -49,7 +51,7 @@ SplitFigures figures_of(const SplitReport& report, const SplitRun& run) {
   DeviceShare all;
   for (std::uint32_t device = 0; device < devices.size(); ++device) {
     figures.ideal_speedup += figures.baseline_ms / devices[device].alone_ms;
-    const DeviceShare& share = figures.shares.emplace_back(share_of(report.shape, run, device));
+    const DeviceShare& share = figures.shares.emplace_back(share_of(report, run, device));
     all.engaged_ms += share.engaged_ms;
     all.compute_ms += share.compute_ms;
     all.transfer_ms += share.transfer_ms;

@@ -17,9 +17,9 @@ inline constexpr double kWorthwhileSpeedup = 1.05;
 /// Fitted to a device's run alone.
 struct DeviceRates {
   double gflops = 1;        ///< Of its kernel.
-  double send_gbps = 1;     ///< From the host's matrices, through the pipe, to the worker's pinned memory.
+  double send_gbps = 1;     ///< From the host's matrices, through the pipe, to the worker. 0 with no pipe.
   double receive_gbps = 1;  ///< The way back.
-  double copy_gbps = 1;     ///< Between pinned memory and the device.
+  double copy_gbps = 1;     ///< Between the host's memory and the device.
   double call_ms = 0;       ///< For a message with no matrix in it, and its answer.
 };
 
@@ -34,6 +34,9 @@ struct SplitDevice {
   std::uint32_t filling_side = 0;
   double alone_ms = 1;  ///< For the whole product.
   DeviceRates rates;
+  Transport transport = Transport::Pipe;
+
+  bool is_piped() const { return transport == Transport::Pipe; }
 };
 
 enum class FaultKind : std::uint8_t { Kill, Hang };
@@ -53,7 +56,8 @@ struct SplitVariant {
   bool operator==(const SplitVariant&) const = default;
 };
 
-/// Times count from the start of the run, on the host's clock.
+/// Times count from the start of the run, on the host's clock. With shared memory, `send` and `receive` are
+/// only the messages that start the tile and report it.
 struct TileRecord {
   Band rows;
   Band columns;
@@ -70,7 +74,7 @@ struct DeviceLoss {
   bool hung = false;
   TimedSpan silence;        ///< From the call that it did not answer until it was given up.
   std::uint32_t tiles = 0;  ///< That it left to the others.
-  std::string reason;
+  std::string reason;       ///< Not recorded, since it can name a host, a user or a path.
 };
 
 struct SplitRun {

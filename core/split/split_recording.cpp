@@ -17,8 +17,8 @@ std::span<const EmbeddedFile> embedded_split_recordings();
 
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(DeviceRates, gflops, send_gbps, receive_gbps, copy_gbps, call_ms)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(SplitDevice, id, name, is_cpu, single_threaded, compute_units, hardware,
-                                   rung, filling_side, alone_ms, rates)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(DeviceLoss, device, hung, silence, tiles, reason)
+                                   rung, filling_side, alone_ms, rates, transport)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(DeviceLoss, device, hung, silence, tiles)
 
 namespace {
 
@@ -84,6 +84,19 @@ SplitRun split_run_from(const Json& json) {
   return run;
 }
 
+/// Recordings are passed on, so a remote goes by a number, and not by its user and host.
+std::vector<SplitDevice> without_remote_names(std::vector<SplitDevice> devices) {
+  std::vector<std::string> remotes;
+  for (SplitDevice& device : devices) {
+    const std::string remote(remote_of(device.id));
+    if (remote.empty()) continue;
+    if (std::ranges::count(remotes, remote) == 0) remotes.push_back(remote);
+    device.id = fmt::format("remote-{}/{}", std::ranges::find(remotes, remote) - remotes.begin() + 1,
+                            id_on_its_machine(device.id));
+  }
+  return devices;
+}
+
 void require_sound(bool holds, std::string_view part) {
   if (!holds) throw Error("The recording of a split is damaged, in its \"{}\".", part);
 }
@@ -125,8 +138,9 @@ void check_recorded_split(const SplitReport& report) {
   require_sound(!report.devices.empty() && report.devices.size() <= kMostSplitDevices, "devices");
   for (const SplitDevice& device : report.devices) {
     const DeviceRates& rates = device.rates;
-    const std::array figures{device.alone_ms,    rates.gflops,    rates.send_gbps,
-                             rates.receive_gbps, rates.copy_gbps, rates.call_ms};
+    const std::array figures{device.alone_ms, rates.gflops, rates.copy_gbps, rates.call_ms};
+    require_sound(!device.is_piped() || (is_plausible(rates.send_gbps) && is_plausible(rates.receive_gbps)),
+                  "devices");
     require_sound(std::ranges::all_of(figures, is_plausible) && device.compute_units > 0 &&
                       device.hardware < report.devices.size(),
                   "devices");
@@ -141,7 +155,7 @@ std::string split_recording_text(const SplitReport& report) {
   Json json{{"format", kSplitFormat},
             {"version", kSplitFormatVersion},
             {"size", {report.shape.m, report.shape.n, report.shape.k}},
-            {"devices", report.devices},
+            {"devices", without_remote_names(report.devices)},
             {"mismatch", report.mismatch},
             {"runs", Json::array()}};
   for (const SplitRun& run : report.runs) json["runs"].push_back(split_run_json(run));

@@ -43,6 +43,7 @@ class DeviceShift {
     }
   }
   bool was_cancelled() const { return cancelled_; }
+  bool lingers() const { return lingers_; }
 
  private:
   DeviceLink& link() const { return **participant_.link; }
@@ -51,18 +52,24 @@ class DeviceShift {
     if (*participant_.link == nullptr) return;
     try {
       step();
-      return;
     } catch (const WorkerCancelled&) {
       cancelled_ = true;
       board_.cancel();
+      participant_.link->reset();
     } catch (const std::exception& problem) {
-      loss_ = {.device = device_,
-               .hung = dynamic_cast<const WorkerSilent*>(&problem) != nullptr,
-               .silence = {asked_ms_, product.now_ms()},
-               .tiles = static_cast<std::uint32_t>(board_.give_up(device_, taken_)),
-               .reason = problem.what()};
+      give_up(product, problem);
     }
-    participant_.link->reset();
+  }
+
+  /// The worker is dead before its tiles are offered again, so that it cannot write over them later.
+  void give_up(const ProductOnHost& product, const std::exception& problem) {
+    lingers_ = !DeviceLink::dismiss(*participant_.link);
+    if (lingers_) return board_.cancel();
+    loss_ = {.device = device_,
+             .hung = dynamic_cast<const WorkerSilent*>(&problem) != nullptr,
+             .silence = {asked_ms_, product.now_ms()},
+             .tiles = static_cast<std::uint32_t>(board_.give_up(device_, taken_)),
+             .reason = problem.what()};
   }
 
   void before_call(const ProductOnHost& product) {
@@ -102,6 +109,7 @@ class DeviceShift {
   std::optional<DeviceLoss> loss_;
   double asked_ms_ = 0;
   bool cancelled_ = false;
+  bool lingers_ = false;
 };
 
 void on_all_devices(std::vector<DeviceShift>& shifts, void (DeviceShift::*step)(const ProductOnHost&),
@@ -127,6 +135,8 @@ SplitRun run_split(ProductOnHost product, const SplitPlan& plan, std::span<const
 
   if (std::ranges::any_of(shifts, &DeviceShift::was_cancelled))
     throw WorkerCancelled("The run was cancelled.");
+  if (std::ranges::any_of(shifts, &DeviceShift::lingers))
+    throw Error("A lost worker could not be stopped and may still write to C, so the run was ended.");
   SplitRun run;
   for (DeviceShift& shift : shifts) shift.add_to(run);
   if (!board.is_complete())

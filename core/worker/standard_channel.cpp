@@ -32,7 +32,8 @@ int wait_for(pollfd watched) {
 StandardChannel::StandardChannel() : output_(fcntl(STDOUT_FILENO, F_DUPFD_CLOEXEC, STDERR_FILENO + 1)) {
   if (output_ < 0 || dup2(STDERR_FILENO, STDOUT_FILENO) < 0) throw Error("The worker has no usable stdout.");
 #ifdef F_SETPIPE_SZ
-  // Fewer, larger turns between the two processes. It fails harmlessly if stdout is no pipe.
+  // Fewer, larger turns between the two processes. It fails harmlessly on what is no pipe.
+  fcntl(STDIN_FILENO, F_SETPIPE_SZ, 1 << 20);
   fcntl(output_, F_SETPIPE_SZ, 1 << 20);
 #endif
 }

@@ -227,8 +227,11 @@ class MultiGpuLab final : public ExperimentLab {
               "The run alone was most likely slowed by something else on the machine."};
     } else if (shown().figures(run).communication > 0.5) {
       note = {theme.advice, "The link is the limit, not the kernel",
-              "All data goes through each worker's pipe, which is far slower than PCIe. Most of the time no "
-              "kernel runs."};
+              std::ranges::any_of(shown().report().devices, &SplitDevice::is_piped)
+                  ? "A device that cannot share this machine's memory gets its data through a pipe, which is "
+                    "far slower than PCIe."
+                  : "Most of the time no kernel runs. A larger product does more work for each byte that it "
+                    "copies."};
     }
     callout(ui, "split.status", box, note);
   }

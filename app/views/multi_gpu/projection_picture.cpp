@@ -73,9 +73,9 @@ void draw_projection_controls(Ui& ui, Rect row, std::span<const DeviceSpec> prof
   if (const auto picked =
           menu(ui, "split.profile", row.cut_left(ui.em(13), ui.em(0.5F)), shown, options, settings.profile))
     settings.profile = options[*picked].key;
-  bool piped = settings.link == ProjectedLink::Measured;
-  if (settings.profile != kMeasuredProfile && checkbox(ui, "split.link", row, "Through the pipe", piped))
-    settings.link = piped ? ProjectedLink::Measured : ProjectedLink::Pcie;
+  bool measured_link = settings.link == ProjectedLink::Measured;
+  if (settings.profile != kMeasuredProfile && checkbox(ui, "split.link", row, "Measured link", measured_link))
+    settings.link = measured_link ? ProjectedLink::Measured : ProjectedLink::Pcie;
   ui.text(row.cut_right(ui.em(1.5F), ui.em(0.2F)), std::to_string(settings.count),
           {.face = Face::Bold, .align = Align::Right});
   double fraction = (settings.count - 1.0) / (kMostSplitDevices - 1);
@@ -84,9 +84,12 @@ void draw_projection_controls(Ui& ui, Rect row, std::span<const DeviceSpec> prof
 }
 
 std::string projection_assumptions(const SplitDevice& device, const MultiGpuSettings& settings) {
-  if (settings.profile == kMeasuredProfile || settings.link == ProjectedLink::Measured)
+  if (device.is_piped())
     return fmt::format("assumes {:.0f} GFLOP/s and a pipe of {:.2f} GB/s for each, unshared",
                        device.rates.gflops, device.rates.send_gbps);
+  if (settings.profile == kMeasuredProfile || settings.link == ProjectedLink::Measured)
+    return fmt::format("assumes {:.0f} GFLOP/s and copies of {:.1f} GB/s for each, unshared",
+                       device.rates.gflops, device.rates.copy_gbps);
   return fmt::format("assumes {:.1f} TFLOP/s and {:.0f} GB/s of PCIe for each, unshared",
                      device.rates.gflops / 1000, device.rates.copy_gbps);
 }

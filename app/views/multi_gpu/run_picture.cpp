@@ -23,16 +23,23 @@ std::string hardware_note(std::span<const SplitDevice> devices) {
   return {};
 }
 
-Explanation explain_split_tile(const TileRecord& tile) {
-  const auto time = [](double ms) { return duration_text(ms * 1e6); };
-  return {
-      .sentence = fmt::format("Device {} computed rows {} to {} and columns {} to {}.", tile.device + 1,
-                              tile.rows.start, tile.rows.start + tile.rows.size - 1, tile.columns.start,
-                              tile.columns.start + tile.columns.size - 1),
-      .formulas = {fmt::format("sent {}: pipe {}, copy {}", byte_size_text(tile.sent_bytes),
-                               time(tile.send.length_ms()), time(tile.on_device.upload.length_ms())),
-                   fmt::format("kernel {}; back: copy {}, pipe {}", time(tile.on_device.compute.length_ms()),
-                               time(tile.on_device.download.length_ms()), time(tile.receive.length_ms()))}};
+Explanation explain_split_tile(const TileRecord& tile, bool piped) {
+  const auto time = [](TimedSpan span) { return duration_text(span.length_ms() * 1e6); };
+  const auto& [upload, compute, download] = tile.on_device;
+  Explanation explanation{.sentence = fmt::format("Device {} computed rows {} to {} and columns {} to {}.",
+                                                  tile.device + 1, tile.rows.start,
+                                                  tile.rows.start + tile.rows.size - 1, tile.columns.start,
+                                                  tile.columns.start + tile.columns.size - 1)};
+  const std::string sent = byte_size_text(tile.sent_bytes);
+  if (piped) {
+    explanation.formulas = {
+        fmt::format("sent {}: pipe {}, copy {}", sent, time(tile.send), time(upload)),
+        fmt::format("kernel {}; back: copy {}, pipe {}", time(compute), time(download), time(tile.receive))};
+  } else {
+    explanation.formulas = {fmt::format("upload of {}: {}", sent, time(upload)),
+                            fmt::format("kernel {}; download {}", time(compute), time(download))};
+  }
+  return explanation;
 }
 
 }  // namespace
@@ -88,13 +95,16 @@ Explanation draw_split_run(Ui& ui, Rect box, const ShownSplit& shown, const Spli
   const SplitReport& report = shown.report();
   Rect side = box.cut_left(std::min(0.39F * box.width(), 0.6F * box.height()), ui.em(0.8F));
   draw_owner_map(ui, side, report.shape, run, selected);
-  draw_split_timeline_key(ui, side);
+  draw_split_timeline_key(ui, side, std::ranges::any_of(report.devices, &SplitDevice::is_piped));
   side.cut_top(ui.em(0.2F));
   ui.paragraph(side, hardware_note(std::span(report.devices).first(run.variant.devices)),
                {.size = 0.8F, .colour = ui.theme().muted_text});
   draw_split_timeline(ui, box, shown, run, selected);
 
-  if (selected) return explain_split_tile(run.tiles[*selected]);
+  if (selected) {
+    const TileRecord& tile = run.tiles[*selected];
+    return explain_split_tile(tile, report.devices[tile.device].is_piped());
+  }
   Explanation explanation{.sentence = split_verdict(report, run)};
   if (!report.mismatch.empty()) return explanation;
   const SplitFigures& figures = shown.figures(run);

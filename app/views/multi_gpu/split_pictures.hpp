@@ -14,7 +14,7 @@ void draw_owner_map(Ui& ui, Rect& box, GemmShape shape, const SplitRun& run, Til
 /// A lane for each device, with its uploads, kernels and downloads.
 void draw_split_timeline(Ui& ui, Rect box, const ShownSplit& shown, const SplitRun& run,
                          TileSelection& selected);
-void draw_split_timeline_key(Ui& ui, Rect& box);
+void draw_split_timeline_key(Ui& ui, Rect& box, bool with_pipe);
 
 /// Both of those, and a sentence on the run or on the selected tile.
 Explanation draw_split_run(Ui& ui, Rect box, const ShownSplit& shown, const SplitRun& run,

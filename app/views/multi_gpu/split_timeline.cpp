@@ -42,16 +42,16 @@ void fill_span(Rect bar, Colour colour) {
   ImGui::GetWindowDrawList()->AddRectFilled(bar.min(), bar.max(), colour);
 }
 
-void draw_lane_tile(const Ui& ui, const SplitLane& lane, const TileRecord& tile) {
+void draw_lane_tile(const Ui& ui, const SplitLane& lane, const TileRecord& tile, bool piped) {
   const Theme& theme = ui.theme();
-  fill_span(lane.upload(tile.send), theme.faint);
+  if (piped) fill_span(lane.upload(tile.send), theme.faint);
   fill_span(lane.upload(tile.on_device.upload), theme.text);
   const Rect kernel = lane.compute(tile.on_device.compute);
   fill_span(kernel, theme.category(tile.device));
   if (kernel.width() > ui.em(0.25F))
     ui.fill({kernel.left, kernel.top, kernel.left + 1, kernel.bottom},
             mix(theme.category(tile.device), theme.text, 0.35F));
-  fill_span(lane.download(tile.receive), theme.faint);
+  if (piped) fill_span(lane.download(tile.receive), theme.faint);
   fill_span(lane.download(tile.on_device.download), theme.text);
 }
 
@@ -137,19 +137,20 @@ void draw_split_timeline(Ui& ui, Rect box, const ShownSplit& shown, const SplitR
     for (std::size_t i = 0; i < run.tiles.size(); ++i) {
       const TileRecord& tile = run.tiles[i];
       if (tile.device != device) continue;
-      draw_lane_tile(ui, lane, tile);
+      draw_lane_tile(ui, lane, tile, about.is_piped());
       if (clicked && lane.whole(tile.on_device.compute).contains(ImGui::GetMousePos()))
         selected = selected == i ? TileSelection() : i;
     }
     if (!selected || run.tiles[*selected].device != device) continue;
     const TileRecord& tile = run.tiles[*selected];
-    for (const Rect part :
-         {lane.upload(tile.send), lane.compute(tile.on_device.compute), lane.download(tile.receive)})
+    for (const Rect part : {lane.upload(about.is_piped() ? tile.send : tile.on_device.upload),
+                            lane.compute(tile.on_device.compute),
+                            lane.download(about.is_piped() ? tile.receive : tile.on_device.download)})
       ui.outline(part.inset(-1), theme.accent.text, 0, 0.1F);
   }
 }
 
-void draw_split_timeline_key(Ui& ui, Rect& box) {
+void draw_split_timeline_key(Ui& ui, Rect& box, bool with_pipe) {
   const Theme& theme = ui.theme();
   const TextStyle style{.size = 0.8F, .colour = theme.muted_text};
   box.cut_top(ui.em(0.2F));
@@ -163,12 +164,12 @@ void draw_split_timeline_key(Ui& ui, Rect& box) {
     return row;
   };
   Rect row = titled_row("Upload");
-  swatch(row, theme.faint, 0.3F, "pipe");
+  if (with_pipe) swatch(row, theme.faint, 0.3F, "pipe");
   swatch(row, theme.text, 0.3F, "copy");
   row = titled_row("Compute");
   swatch(row, theme.category(0), 0.6F, "a tile's kernel");
   row = titled_row("Download");
-  swatch(row, theme.faint, 0.3F, "pipe");
+  if (with_pipe) swatch(row, theme.faint, 0.3F, "pipe");
   swatch(row, theme.text, 0.3F, "copy");
 }
 

@@ -76,8 +76,11 @@ Explanation draw_strategy_bars(Ui& ui, Rect box, const ShownSplit& shown, Strate
 
   Explanation explanation{
       .sentence = recommendation_sentence(shown.recommendation()),
-      .formulas = {fmt::format("fitted to the fastest alone: kernel {:.0f} GFLOP/s, pipe {:.2f} GB/s",
-                               fastest.rates.gflops, fastest.rates.send_gbps)}};
+      .formulas = {fastest.is_piped()
+                       ? fmt::format("fitted to the fastest alone: kernel {:.0f} GFLOP/s, pipe {:.2f} GB/s",
+                                     fastest.rates.gflops, fastest.rates.send_gbps)
+                       : fmt::format("fitted to the fastest alone: kernel {:.0f} GFLOP/s, copies {:.1f} GB/s",
+                                     fastest.rates.gflops, fastest.rates.copy_gbps)}};
   if (const auto error = shown.mean_error())
     explanation.formulas.push_back(
         fmt::format("mean error of its times against those measured: {:.0f}%", 100 * *error));

@@ -52,12 +52,18 @@ class CudaStreams final : public DeviceStreams {
     cuda_.check(synchronize_(origin_.get()), "start its timer");
   }
 
+  bool pin(std::span<std::byte> memory) override {
+    if (WARPGLASS_LOAD(cuda_.library, cuMemHostRegister)(memory.data(), memory.size(), 0) != CUDA_SUCCESS)
+      return false;
+    pinned_.reset(memory.data());
+    return true;
+  }
+
   void submit(LaunchQueue& queue, const StreamedLaunch& work) override {
     std::vector<Owned<CUevent>> marks;
     marks.push_back(record(uploads_.get()));
-    for (const auto& [buffer, bytes] : work.uploads)
-      cuda_.check(upload_(address_of_(*buffer), bytes.data(), bytes.size(), uploads_.get()),
-                  "copy to the GPU");
+    for (const auto& [buffer, source] : work.uploads)
+      cuda_.check(upload(address_of_(*buffer), source), "copy to the GPU");
     marks.push_back(record(uploads_.get()));
 
     cuda_.check(wait_(nullptr, marks.back().get(), 0), "order its streams");
@@ -67,9 +73,7 @@ class CudaStreams final : public DeviceStreams {
 
     cuda_.check(wait_(downloads_.get(), marks.back().get(), 0), "order its streams");
     marks.push_back(record(downloads_.get()));
-    cuda_.check(download_(work.destination.data(), address_of_(*work.output), work.destination.size(),
-                          downloads_.get()),
-                "copy from the GPU");
+    cuda_.check(download(work.destination, address_of_(*work.output)), "copy from the GPU");
     marks.push_back(record(downloads_.get()));
     in_flight_.push_back(std::move(marks));
   }
@@ -89,6 +93,30 @@ class CudaStreams final : public DeviceStreams {
   SensorReading read_sensors() const override { return sensors_.read(); }
 
  private:
+  CUresult upload(CUdeviceptr to, const HostRows& from) const {
+    if (!from.has_gaps()) return upload_(to, from.first, from.bytes(), uploads_.get());
+    const CUDA_MEMCPY2D copy{.srcMemoryType = CU_MEMORYTYPE_HOST,
+                             .srcHost = from.first,
+                             .srcPitch = from.pitch,
+                             .dstMemoryType = CU_MEMORYTYPE_DEVICE,
+                             .dstDevice = to,
+                             .dstPitch = from.row_bytes,
+                             .WidthInBytes = from.row_bytes,
+                             .Height = from.rows};
+    return copy_rows_(&copy, uploads_.get());
+  }
+  CUresult download(const HostRows& to, CUdeviceptr from) const {
+    if (!to.has_gaps()) return download_(to.first, from, to.bytes(), downloads_.get());
+    const CUDA_MEMCPY2D copy{.srcMemoryType = CU_MEMORYTYPE_DEVICE,
+                             .srcDevice = from,
+                             .srcPitch = to.row_bytes,
+                             .dstMemoryType = CU_MEMORYTYPE_HOST,
+                             .dstHost = to.first,
+                             .dstPitch = to.pitch,
+                             .WidthInBytes = to.row_bytes,
+                             .Height = to.rows};
+    return copy_rows_(&copy, downloads_.get());
+  }
   Owned<CUstream> new_stream() const {
     CUstream stream = nullptr;
     cuda_.check(WARPGLASS_LOAD(cuda_.library, cuStreamCreate)(&stream, CU_STREAM_NON_BLOCKING),
@@ -106,8 +134,10 @@ class CudaStreams final : public DeviceStreams {
   NvmlSensors sensors_;
   decltype(&::cuMemcpyHtoDAsync) upload_ = WARPGLASS_LOAD(cuda_.library, cuMemcpyHtoDAsync);
   decltype(&::cuMemcpyDtoHAsync) download_ = WARPGLASS_LOAD(cuda_.library, cuMemcpyDtoHAsync);
+  decltype(&::cuMemcpy2DAsync) copy_rows_ = WARPGLASS_LOAD(cuda_.library, cuMemcpy2DAsync);
   decltype(&::cuStreamWaitEvent) wait_ = WARPGLASS_LOAD(cuda_.library, cuStreamWaitEvent);
   decltype(&::cuEventSynchronize) synchronize_ = WARPGLASS_LOAD(cuda_.library, cuEventSynchronize);
+  Owned<void*> pinned_{nullptr, WARPGLASS_LOAD(cuda_.library, cuMemHostUnregister)};
   Owned<CUstream> uploads_ = new_stream();
   Owned<CUstream> downloads_ = new_stream();
   Owned<CUevent> origin_ = record(nullptr);

@@ -1,5 +1,6 @@
 #include "core/backends/opencl/opencl_streams.hpp"
 
+#include <array>
 #include <deque>
 #include <map>
 
@@ -37,20 +38,20 @@ class OpenClStreams final : public DeviceStreams {
 
   /// OpenCL 1.2 cannot be asked the time, and some drivers do not time markers. So a small copy is timed.
   void start_clock() override {
-    const cl_uint word = 0;
+    std::array<std::byte, 4> word{};
     cl_int status = CL_SUCCESS;
-    const OwnedCl<cl_mem> scratch(clCreateBuffer(context(), CL_MEM_READ_WRITE, sizeof word, nullptr, &status),
+    const OwnedCl<cl_mem> scratch(clCreateBuffer(context(), CL_MEM_READ_WRITE, word.size(), nullptr, &status),
                                   clReleaseMemObject);
     check_opencl(status, "start its timer");
-    const OwnedCl<cl_event> copied = upload(scratch.get(), std::as_bytes(std::span(&word, 1)));
+    const OwnedCl<cl_event> copied = upload(scratch.get(), {word.data(), word.size()});
     check_opencl(clFinish(uploads_.get()), "start its timer");
     origin_ = event_time(copied.get(), CL_PROFILING_COMMAND_END);
   }
 
   void submit(LaunchQueue& queue, const StreamedLaunch& work) override {
     Events events;
-    for (const auto& [buffer, bytes] : work.uploads)
-      events.uploads.push_back(upload(memory_of_(*buffer), bytes));
+    for (const auto& [buffer, source] : work.uploads)
+      events.uploads.push_back(upload(memory_of_(*buffer), source));
     if (!events.uploads.empty()) {
       // One queue may wait for another's event only once that one has been flushed.
       check_opencl(clFlush(uploads_.get()), "copy to the device");
@@ -59,13 +60,7 @@ class OpenClStreams final : public DeviceStreams {
     }
     events.kernel =
         dynamic_cast<OpenClLaunchQueue&>(queue).submit_with_event(work.kernel, work.launch, work.arguments);
-    cl_event computed = events.kernel.get();
-    cl_event downloaded = nullptr;
-    check_opencl(
-        clEnqueueReadBuffer(downloads_.get(), memory_of_(*work.output), CL_FALSE, 0, work.destination.size(),
-                            work.destination.data(), 1, &computed, &downloaded),
-        "copy from the device");
-    events.download.reset(downloaded);
+    events.download = download(work.destination, memory_of_(*work.output), events.kernel.get());
     check_opencl(clFlush(downloads_.get()), "copy from the device");
     in_flight_.push_back(std::move(events));
   }
@@ -82,6 +77,10 @@ class OpenClStreams final : public DeviceStreams {
   }
 
  private:
+  /// Bytes, rows and slices.
+  using Extent = std::array<std::size_t, 3>;
+  static constexpr Extent kCorner{};
+
   struct Events {
     std::vector<OwnedCl<cl_event>> uploads;
     OwnedCl<cl_event> kernel{nullptr, clReleaseEvent};
@@ -106,16 +105,31 @@ class OpenClStreams final : public DeviceStreams {
     check_opencl(status, "create a queue");
     return queue;
   }
-  OwnedCl<cl_event> upload(cl_mem memory, std::span<const std::byte> bytes) {
+  OwnedCl<cl_event> upload(cl_mem memory, const HostRows& from) {
     cl_event event = nullptr;
     if (const auto loan = loans_.extract(memory)) {
       check_opencl(clEnqueueUnmapMemObject(uploads_.get(), memory, loan.mapped(), 0, nullptr, &event),
                    "unmap a buffer");
       return {event, clReleaseEvent};
     }
-    check_opencl(clEnqueueWriteBuffer(uploads_.get(), memory, CL_FALSE, 0, bytes.size(), bytes.data(), 0,
-                                      nullptr, &event),
+    const Extent region{from.row_bytes, from.rows, 1};
+    check_opencl(from.has_gaps() ? clEnqueueWriteBufferRect(uploads_.get(), memory, CL_FALSE, kCorner.data(),
+                                                            kCorner.data(), region.data(), from.row_bytes, 0,
+                                                            from.pitch, 0, from.first, 0, nullptr, &event)
+                                 : clEnqueueWriteBuffer(uploads_.get(), memory, CL_FALSE, 0, from.bytes(),
+                                                        from.first, 0, nullptr, &event),
                  "copy to the device");
+    return {event, clReleaseEvent};
+  }
+  OwnedCl<cl_event> download(const HostRows& to, cl_mem memory, cl_event after) const {
+    cl_event event = nullptr;
+    const Extent region{to.row_bytes, to.rows, 1};
+    check_opencl(to.has_gaps() ? clEnqueueReadBufferRect(downloads_.get(), memory, CL_FALSE, kCorner.data(),
+                                                         kCorner.data(), region.data(), to.row_bytes, 0,
+                                                         to.pitch, 0, to.first, 1, &after, &event)
+                               : clEnqueueReadBuffer(downloads_.get(), memory, CL_FALSE, 0, to.bytes(),
+                                                     to.first, 1, &after, &event),
+                 "copy from the device");
     return {event, clReleaseEvent};
   }
   TimedSpan span_of(const OwnedCl<cl_event>& first, const OwnedCl<cl_event>& last) const {

@@ -3,6 +3,7 @@
 #include "core/backends/common/device_streams.hpp"
 #include "core/experiments/experiment_json.hpp"
 #include "core/experiments/service.hpp"
+#include "core/experiments/split/shared_matrices.hpp"
 
 // What the client of a split product and a device's worker say to each other. A call is a JSON object whose
 // one key is its `kName`.
@@ -14,6 +15,11 @@ inline constexpr std::size_t kTilesInFlight = 2;
 
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(TimedSpan, start_ms, end_ms)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(StreamedTimes, upload, compute, download)
+NLOHMANN_JSON_SERIALIZE_ENUM(Transport, {{Transport::Pipe, "pipe"},
+                                         {Transport::Shared, "shared"},
+                                         {Transport::Pinned, "pinned"}})
+void to_json(Json& json, const MatricesTicket& value);
+void from_json(const Json& json, MatricesTicket& value);
 void to_json(Json& json, const SensorReading& value);
 void from_json(const Json& json, SensorReading& value);
 
@@ -39,6 +45,15 @@ struct TryRung {
 };
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(TryRung, rung)
 
+/// The answer to `kShareMatrices`.
+struct MatricesJoined {
+  Transport transport = Transport::Pipe;
+  int process = 0;  ///< The worker's, which can write to C for as long as it lives.
+};
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(MatricesJoined, transport, process)
+/// With a `MatricesTicket`, once at most, and before any tiles are prepared.
+inline constexpr const char* kShareMatrices = "share";
+
 /// Sets aside a buffer for each strip of A and each panel of B. Those that have the right size are kept.
 struct PrepareTiles {
   static constexpr const char* kName = "prepare";
@@ -49,20 +64,24 @@ struct PrepareTiles {
 };
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(PrepareTiles, rung, depth, strip_rows, panel_columns)
 
-/// Starts a tile and answers at once. Its bytes are the strip and then the panel, if the device lacks them.
+/// Starts a tile and answers at once. Over a pipe its bytes are the strip and then the panel, if the
+/// device lacks them.
 struct StartTile {
   static constexpr const char* kName = "start";
   std::uint32_t strip = 0;
   std::uint32_t panel = 0;
   bool with_strip = false;
   bool with_panel = false;
+  std::uint32_t first_row = 0;
+  std::uint32_t first_column = 0;
 };
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(StartTile, strip, panel, with_strip, with_panel)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(StartTile, strip, panel, with_strip, with_panel, first_row, first_column)
 
 // Calls with no arguments.
 inline constexpr const char* kAskCapacity = "capacity";  ///< Answered by a `SplitCapacity`.
 inline constexpr const char* kStartClock = "clock";
-inline constexpr const char* kFetchTile = "fetch";  ///< Answered by the oldest tile and its `StreamedTimes`.
+/// Answered by the oldest tile's `StreamedTimes`, and over a pipe by its bytes.
+inline constexpr const char* kFetchTile = "fetch";
 inline constexpr const char* kReadSensors = "sensors";  ///< Answered by a `SensorReading`.
 inline constexpr const char* kDie = "die";              ///< The worker kills itself.
 inline constexpr const char* kHang = "hang";            ///< The worker never answers.

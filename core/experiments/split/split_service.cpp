@@ -1,4 +1,3 @@
-#include <fcntl.h>
 #include <unistd.h>
 
 #include <algorithm>
@@ -27,20 +26,31 @@ struct HeldBand {
 struct TileSlot {
   std::uint64_t input_capacity = 0;
   std::uint64_t output_capacity = 0;
-  PinnedMemory input;
+  PinnedMemory input;  ///< Only for a pipe, as is `output`.
   PinnedMemory output;
   std::unique_ptr<DeviceBuffer> c;
   std::uint64_t output_bytes = 0;
+};
+
+/// A rectangle of a row-major matrix that is `width` elements wide.
+struct MatrixPart {
+  std::size_t row = 0;
+  std::size_t rows = 0;
+  std::size_t column = 0;
+  std::size_t columns = 0;
+
+  HostRows within(std::span<float> matrix, std::size_t width) const {
+    if (rows == 0 || columns == 0 || column + columns > width || (row + rows) * width > matrix.size())
+      throw Error("A tile arrived out of turn, or with the wrong size.");
+    return {std::as_writable_bytes(matrix.subspan(row * width + column)).data(), sizeof(float) * columns,
+            rows, sizeof(float) * width};
+  }
 };
 
 class SplitService final : public Service {
  public:
   SplitService(Driver& driver, BenchSource& source)
       : driver_(driver), bench_(source.bench()), streams_(bench_->open_streams()) {
-#ifdef F_SETPIPE_SZ
-    // A and B arrive on stdin, in fewer turns if it holds more. This fails harmlessly if it is no pipe.
-    fcntl(STDIN_FILENO, F_SETPIPE_SZ, 1 << 20);
-#endif
     for (Rung& rung : ladder_for(driver.device(), bench_->is_cpu())) {
       if (rung.kind == RungKind::Tiled && rung.precision == Precision::Fp32 && rung.obstacle.empty())
         rungs_.push_back(std::move(rung));
@@ -52,6 +62,8 @@ class SplitService final : public Service {
     if (request.contains(kFetchTile)) return fetch();
     if (request.contains(kAskCapacity)) return {.json = encoded(capacity())};
     if (request.contains(kReadSensors)) return {.json = encoded(streams_->read_sensors())};
+    if (request.contains(kShareMatrices))
+      return {.json = encoded(join(request.at(kShareMatrices).get<MatricesTicket>()))};
     if (request.contains(TryRung::kName)) {
       const Rung& rung = rung_named(request.at(TryRung::kName).get<TryRung>().rung);
       return {.json = encoded(try_rung(rung, driver_, *bench_))};
@@ -78,6 +90,13 @@ class SplitService final : public Service {
     SplitCapacity capacity{bench_->is_cpu(), driver_.device().sm_count, bench_->free_bytes()};
     for (const Rung& rung : rungs_) capacity.rungs.push_back(rung.name);
     return capacity;
+  }
+
+  MatricesJoined join(const MatricesTicket& ticket) {
+    if (shared_ || queue_) throw Error("A split product was prepared out of turn.");
+    shared_ = SharedMatrices::open(ticket);
+    if (!shared_) return {};
+    return {streams_->pin(shared_->whole()) ? Transport::Pinned : Transport::Shared, getpid()};
   }
 
   const Rung& rung_named(const std::string& name) const {
@@ -128,9 +147,13 @@ class SplitService final : public Service {
     for (TileSlot& slot : slots_) {
       if (slot.input_capacity >= input && slot.output_capacity >= output) continue;
       slot = {};
-      slot = {input, output, touched_pinned(input), touched_pinned(output), touched_buffer(output)};
+      slot = {.input_capacity = input, .output_capacity = output, .c = touched_buffer(output)};
+      if (shared_) continue;
+      slot.input = touched_pinned(input);
+      slot.output = touched_pinned(output);
     }
     if (plan.rung != rung_) load(rung_named(plan.rung));
+    if (shared_) return;
     for (std::vector<HeldBand>* bands : {&strips_, &panels_}) {
       for (HeldBand& band : *bands) band.lent = streams_->lend(*band.buffer, band.bytes);
     }
@@ -164,35 +187,59 @@ class SplitService final : public Service {
   }
 
   void start(const StartTile& tile, std::span<const std::byte> bytes) {
-    HeldBand& strip = strips_.at(tile.strip);
-    HeldBand& panel = panels_.at(tile.panel);
-    if (!queue_ || started_ - fetched_ == kTilesInFlight ||
-        bytes.size() != (tile.with_strip ? strip.bytes : 0) + (tile.with_panel ? panel.bytes : 0))
+    const HeldBand& strip = strips_.at(tile.strip);
+    const HeldBand& panel = panels_.at(tile.panel);
+    const std::uint64_t lacking = (tile.with_strip ? strip.bytes : 0) + (tile.with_panel ? panel.bytes : 0);
+    if (!queue_ || started_ - fetched_ == kTilesInFlight || bytes.size() != (shared_ ? 0 : lacking))
       throw Error("A tile arrived out of turn, or with the wrong size.");
     TileSlot& slot = slots_.at(started_ % kTilesInFlight);
     const GemmShape shape{strip.lines, panel.lines, depth_};
     StreamedLaunch work = product_of(strip, panel, slot, shape);
+    if (shared_) {
+      point_at_shared(tile, shape, work);
+    } else {
+      stage_piped(tile, bytes, slot, work);
+    }
+    streams_->submit(*queue_, work);
+    ++started_;
+  }
+
+  void point_at_shared(const StartTile& tile, GemmShape shape, StreamedLaunch& work) const {
+    const GemmShape whole = shared_->ticket().shape;
+    if (tile.with_strip)
+      work.uploads.push_back({strips_[tile.strip].buffer.get(),
+                              MatrixPart{tile.first_row, shape.m, 0, shape.k}.within(shared_->a(), whole.k)});
+    if (tile.with_panel)
+      work.uploads.push_back(
+          {panels_[tile.panel].buffer.get(),
+           MatrixPart{0, shape.k, tile.first_column, shape.n}.within(shared_->b(), whole.n)});
+    work.destination =
+        MatrixPart{tile.first_row, shape.m, tile.first_column, shape.n}.within(shared_->c(), whole.n);
+  }
+
+  void stage_piped(const StartTile& tile, std::span<const std::byte> bytes, TileSlot& slot,
+                   StreamedLaunch& work) {
     const auto stage = [&](HeldBand& band, std::uint64_t offset) {
       std::byte* staged = band.lent.empty() ? slot.input.get() + offset : std::exchange(band.lent, {}).data();
       std::memcpy(staged, bytes.data() + offset, band.bytes);
       work.uploads.push_back({band.buffer.get(), {staged, band.bytes}});
     };
-    if (tile.with_strip) stage(strip, 0);
-    if (tile.with_panel) stage(panel, bytes.size() - panel.bytes);
-    slot.output_bytes = work.destination.size();
-    streams_->submit(*queue_, work);
-    ++started_;
+    if (tile.with_strip) stage(strips_[tile.strip], 0);
+    if (tile.with_panel) stage(panels_[tile.panel], bytes.size() - panels_[tile.panel].bytes);
+    slot.output_bytes = work.destination.bytes();
   }
 
   Parcel fetch() {
     if (started_ == fetched_) throw Error("No tile is being computed.");
     const StreamedTimes times = streams_->wait_for_oldest();
     const TileSlot& slot = slots_.at(fetched_++ % kTilesInFlight);
+    if (shared_) return {.json = encoded(times)};
     return {encoded(times), Bytes(slot.output.get(), slot.output.get() + slot.output_bytes)};
   }
 
   Driver& driver_;
   std::unique_ptr<DeviceBench> bench_;
+  std::unique_ptr<SharedMatrices> shared_;  ///< It outlives the streams, which pin it.
   std::unique_ptr<DeviceStreams> streams_;
   std::vector<Rung> rungs_;
 

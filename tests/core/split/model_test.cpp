@@ -1,5 +1,6 @@
 #include "core/split/model.hpp"
 
+#include "core/model/device_catalog.hpp"
 #include "core/model/json.hpp"
 #include "core/model/profiles.hpp"
 #include "core/split/projection.hpp"
@@ -31,7 +32,7 @@ TileRecord invented_tile(std::uint32_t device, double start) {
 }  // namespace
 
 TEST_CASE("split: speed-up, efficiency and communication follow their definitions") {
-  const SplitReport report{.shape = kModelShape, .devices = {invented_device(0, 2), invented_device(1, 8)}};
+  SplitReport report{.shape = kModelShape, .devices = {invented_device(0, 2), invented_device(1, 8)}};
   // Device 2's middle copies hide behind its kernels. Device 1's wait between its tiles is not communication.
   SplitRun run{
       .variant = {Strategy::Queue, 2},
@@ -45,16 +46,24 @@ TEST_CASE("split: speed-up, efficiency and communication follow their definition
   CHECK(figures.communication == doctest::Approx(60.0 / 380));
   CHECK(figures.transfer == doctest::Approx(80.0 / 380));
   CHECK(split_verdict(report, run) == "Splitting loses: device 2 alone is 2.00 times as fast.");
+
+  // With shared memory only the copies move data, and the messages around them still keep a kernel waiting.
+  for (SplitDevice& device : report.devices) device.transport = Transport::Shared;
+  CHECK(figures_of(report, run).communication == doctest::Approx(60.0 / 380));
+  CHECK(figures_of(report, run).transfer == doctest::Approx(16.0 / 380));
 }
 
 TEST_CASE("split: the model's rates are those of the tiles it is fitted to") {
   TileRecord resident = invented_tile(0, 80);
   resident.sent_bytes = 0;
   resident.send.end_ms = 80;
-  const DeviceRates rates = fit_rates(std::array{invented_tile(0, 0), resident}, 1000);
+  const DeviceRates rates = fit_rates(std::array{invented_tile(0, 0), resident}, 1000, Transport::Pipe);
   CHECK(rates.gflops == doctest::Approx(6.25));
   CHECK(rates.send_gbps == doctest::Approx(0.5));
   CHECK(rates.receive_gbps == doctest::Approx(0.125));
+  const DeviceRates shared = fit_rates(std::array{invented_tile(0, 0), resident}, 1000, Transport::Shared);
+  CHECK(shared.copy_gbps == doctest::Approx(0.75));
+  CHECK(shared.send_gbps == 0);
 }
 
 TEST_CASE("split: the model gives the times that arithmetic does, and recommends accordingly") {
@@ -75,6 +84,9 @@ TEST_CASE("split: the model gives the times that arithmetic does, and recommends
   const SplitDevice starved = invented_device(0, 1e6, 0.001);
   CHECK(projected_ms(kModelShape, Strategy::EqualRows, starved, 4) == about(6000));
   CHECK(projected_ms(kModelShape, Strategy::Blocks, starved, 4) == about(5000));
+  SplitDevice sharing = starved;
+  sharing.transport = Transport::Pinned;
+  CHECK(projected_ms(kModelShape, Strategy::EqualRows, sharing, 4) < 1);
 }
 
 TEST_CASE("split: every profile can be projected, and the Radeon has no simulator") {
@@ -87,6 +99,9 @@ TEST_CASE("split: every profile can be projected, and the Radeon has no simulato
   }
   CHECK(profile("rx580").sm_count == 36);
   CHECK(std::ranges::count(simulated_devices(), "sim:rx580", &DeviceSpec::id) == 0);
+  const std::string refusal = error_of([] { choose_device({.profiles = load_profiles()}, "rx580"); });
+  CHECK_HAS(refusal, "is a profile");
+  CHECK(refusal.find("sim:rx580") == std::string::npos);
   CHECK_HAS(error_of([] { require_projectable("rx9000"); }), "rx580");
 }
 
@@ -102,6 +117,15 @@ TEST_CASE("split: a version 1 recording reads back, however it was saved") {
   write_text(folder.path() / "marked.JSON", "\xEF\xBB\xBF" + text + "\r\n");
   CHECK(present(read_split_recording(folder.path() / "marked.JSON")).shape == report.shape);
   for (const std::string& name : shipped_split_names()) CHECK(shipped_split(name).runs.size() >= 12);
+}
+
+TEST_CASE("split: a recording names no user or host") {
+  SplitReport report = present(parse_split_recording(read_text(fixture("split/version-1.json"))));
+  report.devices.at(1).id = "ada@lab7/cuda:1";
+  report.runs.at(0).losses.at(0).reason = "ada@lab7 is not connected.";
+  const std::string text = split_recording_text(report);
+  CHECK(text.find("lab7") == std::string::npos);
+  CHECK(present(parse_split_recording(text)).devices.at(1).id == "remote-1/cuda:1");
 }
 
 TEST_CASE("split: a newer or damaged recording is refused, and another file is left to others") {

@@ -14,14 +14,17 @@ namespace {
 /// So that a loaded machine never passes for a hang.
 constexpr Seconds kAmpleGrace{60};
 
-SplitMeasurement on_two_pocl_devices(GemmShape shape, Seconds grace = kAmpleGrace) {
+SplitMeasurement on_two_pocl_devices(GemmShape shape, Seconds grace = kAmpleGrace, bool share_memory = true) {
   WorkerOptions options = local_worker();
   options.environment.emplace_back("POCL_DEVICES", "cpu cpu");
   options.step_limit = Seconds(120);
   const std::vector<std::string> ids{"opencl:0", "opencl:1"};
-  return {
-      options,
-      {.shape = shape, .team = choose_team(discover_devices(options), ids, 0), .repeats = 1, .grace = grace}};
+  return {options,
+          {.shape = shape,
+           .team = choose_team(discover_devices(options), ids, 0),
+           .repeats = 1,
+           .grace = grace,
+           .share_memory = share_memory}};
 }
 
 void check_sound_run(const SplitReport& report, const SplitRun& run) {
@@ -55,19 +58,29 @@ void check_recovery(SplitMeasurement& measurement, Strategy strategy, SplitFault
   CHECK(workers_of(getpid()).size() == 1);
 }
 
+void check_every_strategy(GemmShape shape, Transport transport) {
+  SplitMeasurement measurement = on_two_pocl_devices(shape, kAmpleGrace, transport != Transport::Pipe);
+  CHECK(shares_hardware(measurement.report().devices, 1));
+  CHECK(measurement.report().devices[1].transport == transport);
+  for (const Strategy strategy : kStrategies) {
+    INFO(strategy_name(strategy), " at M = ", shape.m, ", N = ", shape.n);
+    const SplitRun& run = measurement.run({strategy, 2});
+    check_sound_run(measurement.report(), run);
+    CHECK(run.losses.empty());
+  }
+  check_recovery(measurement, Strategy::Queue, {0, FaultKind::Kill});
+}
+
 }  // namespace
 
 TEST_CASE("split: every strategy verifies on two PoCL devices at awkward sizes") {
-  for (const GemmShape shape : {GemmShape{1, 1, 1}, {1, 131, 7}, {257, 3, 101}, {521, 307, 67}}) {
-    SplitMeasurement measurement = on_two_pocl_devices(shape);
-    CHECK(shares_hardware(measurement.report().devices, 1));
-    for (const Strategy strategy : kStrategies) {
-      INFO(strategy_name(strategy), " at M = ", shape.m, ", N = ", shape.n);
-      const SplitRun& run = measurement.run({strategy, 2});
-      check_sound_run(measurement.report(), run);
-      CHECK(run.losses.empty());
-    }
-  }
+  for (const GemmShape shape : {GemmShape{1, 1, 1}, {1, 131, 7}, {257, 3, 101}, {521, 307, 67}})
+    check_every_strategy(shape, Transport::Shared);
+}
+
+TEST_CASE("split: every strategy verifies through the pipes too") {
+  for (const GemmShape shape : {GemmShape{1, 131, 7}, {521, 307, 67}})
+    check_every_strategy(shape, Transport::Pipe);
 }
 
 TEST_CASE("split: a worker that is killed mid-run has its tiles redone, under every strategy") {

@@ -3,6 +3,7 @@
 
 #include "core/experiments/gemm/problem.hpp"
 #include "core/experiments/split/split_calls.hpp"
+#include "core/split/measurement.hpp"
 #include "core/worker/discovery.hpp"
 #include "core/worker/worker_client.hpp"
 #include "tests/support/support.hpp"
@@ -49,6 +50,16 @@ void check_streamed_product(const DeviceSpec& device) {
   CHECK(decoded<SensorReading>(call(kReadSensors).json).celsius.value_or(1) > 0);
 }
 
+/// No row of a panel or a tile is aligned, and a worker that was killed pins the matrices again.
+void check_shared_product(const DeviceSpec& device) {
+  SplitMeasurement measurement(local_worker(),
+                               {.shape = {1041, 521, 263}, .team = {{device}, {device}}, .repeats = 1});
+  CHECK(measurement.report().devices[0].transport != Transport::Pipe);
+  measurement.run({Strategy::Queue, 2, {{1, FaultKind::Kill}}});
+  for (const Strategy strategy : kStrategies) CHECK(measurement.run({strategy, 2}).losses.empty());
+  CHECK(measurement.report().mismatch == "");
+}
+
 }  // namespace
 
 TEST_CASE("split: tiles streamed through a GPU verify, by CUDA and by OpenCL, with their events in order") {
@@ -56,6 +67,14 @@ TEST_CASE("split: tiles streamed through a GPU verify, by CUDA and by OpenCL, wi
   for (const DeviceSpec& device : catalog.devices) {
     CAPTURE(device.id);
     if (device.compute_capability && !is_simulator(device)) check_streamed_product(device);
+  }
+}
+
+TEST_CASE("split: a GPU copies straight from and into shared matrices, by CUDA and by OpenCL") {
+  const DeviceCatalog catalog = discover_devices(local_worker());
+  for (const DeviceSpec& device : catalog.devices) {
+    CAPTURE(device.id);
+    if (device.compute_capability && !is_simulator(device)) check_shared_product(device);
   }
 }
 
