@@ -140,13 +140,12 @@ Explanation draw_split_projection(Ui& ui, Rect box, const ShownSplit& shown,
   key.cut_top(ui.em(0.6F));
   if (const auto error = shown.mean_error())
     ui.paragraph(key,
-                 of_measured
-                     ? fmt::format("On the runs that were measured, the model's times are off by "
-                                   "{:.0f}% on average.",
-                                   100 * *error)
-                     : fmt::format("No such GPU was measured: its rates come from published figures. On "
-                                   "the devices that were, the model is off by {:.0f}% on average.",
-                                   100 * *error),
+                 of_measured ? fmt::format("On the runs that were measured, the model's times are off by "
+                                           "{:.0f}% on average.",
+                                           100 * *error)
+                             : fmt::format("A profile's speed comes from published figures. On the devices "
+                                           "that were measured, the model is off by {:.0f}% on average.",
+                                           100 * *error),
                  {.size = 0.8F, .colour = theme.muted_text});
 
   return {.sentence = fmt::format("Modelled: {} such devices would be {:.1f} times as fast as one.",

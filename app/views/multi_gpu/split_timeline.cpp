@@ -165,12 +165,12 @@ void draw_split_timeline_key(Ui& ui, Rect& box, bool with_pipe) {
   };
   Rect row = titled_row("Upload");
   if (with_pipe) swatch(row, theme.faint, 0.3F, "pipe");
-  swatch(row, theme.text, 0.3F, "copy");
+  swatch(row, theme.text, 0.3F, with_pipe ? "copy" : "a copy, above");
   row = titled_row("Compute");
   swatch(row, theme.category(0), 0.6F, "a tile's kernel");
   row = titled_row("Download");
   if (with_pipe) swatch(row, theme.faint, 0.3F, "pipe");
-  swatch(row, theme.text, 0.3F, "copy");
+  swatch(row, theme.text, 0.3F, with_pipe ? "copy" : "a copy, below");
 }
 
 }  // namespace warpglass

@@ -11,7 +11,7 @@ TEST_CASE_FIXTURE(WindowDriver,
   CHECK(shows("Device 1 computed rows 0 to"));
   click("split.tab.projection");
   choose("split.profile", "rx580");
-  CHECK(shows("No such GPU was measured"));
+  CHECK(shows("comes from published figures"));
 
   for (const char* side : {"split.m", "split.n", "split.k"}) enter(side, "131");
   enter("split.workers", "2");
