@@ -162,11 +162,16 @@ double modelled_ms(GemmShape shape, Strategy strategy, std::span<const SplitDevi
   return end_ms;
 }
 
+double modelled_speedup_of(GemmShape shape, Strategy strategy, std::span<const SplitDevice> devices) {
+  const SplitDevice& fastest = *std::ranges::min_element(devices, {}, &SplitDevice::alone_ms);
+  return modelled_ms(shape, Strategy::EqualRows, std::span(&fastest, 1)) /
+         modelled_ms(shape, strategy, devices);
+}
+
 Recommendation recommend_split(GemmShape shape, std::span<const SplitDevice> devices) {
-  const double baseline_ms = std::ranges::min_element(devices, {}, &SplitDevice::alone_ms)->alone_ms;
   Recommendation best{.speedup = 0};
   for (const Strategy strategy : kStrategies) {
-    const double speedup = baseline_ms / modelled_ms(shape, strategy, devices);
+    const double speedup = modelled_speedup_of(shape, strategy, devices);
     if (speedup > 1.01 * best.speedup) best = {strategy, speedup};
   }
   return best;

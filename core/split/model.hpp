@@ -16,6 +16,9 @@ double crowding(std::span<const SplitDevice> devices, std::size_t device);
 
 double modelled_ms(GemmShape shape, Strategy strategy, std::span<const SplitDevice> devices);
 
+/// Over the fastest device alone. Both times are modelled, so that the model's error cannot pass for a gain.
+double modelled_speedup_of(GemmShape shape, Strategy strategy, std::span<const SplitDevice> devices);
+
 struct Recommendation {
   Strategy strategy = Strategy::EqualRows;
   double speedup = 1;  ///< Over the fastest device alone, so below 1 if it is better not to split.

@@ -12,9 +12,8 @@ ShownSplit::ShownSplit(SplitReport report)
     figures_.push_back(figures_of(report_, run));
     errors_.push_back(model_error(report_, run));
   }
-  const double alone_ms = std::ranges::min_element(report_.devices, {}, &SplitDevice::alone_ms)->alone_ms;
   std::ranges::transform(kStrategies, modelled_speedups_.begin(), [&](Strategy strategy) {
-    return alone_ms / modelled_ms(report_.shape, strategy, report_.devices);
+    return modelled_speedup_of(report_.shape, strategy, report_.devices);
   });
 }
 

@@ -80,6 +80,11 @@ TEST_CASE("split: the model gives the times that arithmetic does, and recommends
   const std::array one_card{invented_device(0, 1), invented_device(0, 1)};
   CHECK(recommend_split(kModelShape, one_card).speedup == about(1));
 
+  // A run alone that something slowed down does not make the modelled speed-up larger.
+  std::array disturbed = equal;
+  for (SplitDevice& device : disturbed) device.alone_ms *= 10;
+  CHECK(recommend_split(kModelShape, disturbed).speedup == about(2));
+
   // At 1 MB/s only the bytes count: each of four moves 1 + 4 + 1 MB by rows, and 2 + 2 + 1 by blocks.
   const SplitDevice starved = invented_device(0, 1e6, 0.001);
   CHECK(projected_ms(kModelShape, Strategy::EqualRows, starved, 4) == about(6000));
