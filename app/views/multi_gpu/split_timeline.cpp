@@ -55,6 +55,13 @@ void draw_lane_tile(const Ui& ui, const SplitLane& lane, const TileRecord& tile,
   fill_span(lane.download(tile.on_device.download), theme.text);
 }
 
+void outline_lane_tile(const Ui& ui, const SplitLane& lane, const TileRecord& tile, bool piped) {
+  for (const Rect part :
+       {lane.upload(piped ? tile.send : tile.on_device.upload), lane.compute(tile.on_device.compute),
+        lane.download(piped ? tile.receive : tile.on_device.download)})
+    ui.outline(part.inset(-1), ui.theme().accent.text, 0, 0.1F);
+}
+
 void draw_lane_loss(Ui& ui, const SplitLane& lane, const DeviceLoss& loss, double total_ms) {
   const Tone tone = ui.theme().bad;
   const Rect silence = lane.whole(loss.silence);
@@ -141,12 +148,8 @@ void draw_split_timeline(Ui& ui, Rect box, const ShownSplit& shown, const SplitR
       if (clicked && lane.whole(tile.on_device.compute).contains(ImGui::GetMousePos()))
         selected = selected == i ? TileSelection() : i;
     }
-    if (!selected || run.tiles[*selected].device != device) continue;
-    const TileRecord& tile = run.tiles[*selected];
-    for (const Rect part : {lane.upload(about.is_piped() ? tile.send : tile.on_device.upload),
-                            lane.compute(tile.on_device.compute),
-                            lane.download(about.is_piped() ? tile.receive : tile.on_device.download)})
-      ui.outline(part.inset(-1), theme.accent.text, 0, 0.1F);
+    if (selected && run.tiles[*selected].device == device)
+      outline_lane_tile(ui, lane, run.tiles[*selected], about.is_piped());
   }
 }
 
