@@ -18,7 +18,8 @@ std::string read_source_text(const std::filesystem::path& path) {
 
 }  // namespace
 
-ProgramSource with_local_headers(const std::filesystem::path& path, std::string text) {
+ProgramSource with_local_headers(const std::filesystem::path& path, std::string text,
+                                 const HeaderCheck& check) {
   if (text.size() > kMaxSourceBytes)
     throw Error("{} is larger than the limit of {}.", path.string(), byte_size_text(kMaxSourceBytes));
   ProgramSource source{.main = {.name = path.filename().string(), .text = std::move(text)}, .is_users = true};
@@ -35,6 +36,7 @@ ProgramSource with_local_headers(const std::filesystem::path& path, std::string 
     wanted.pop_back();
     std::error_code absent;
     const std::filesystem::path header = path.parent_path() / name;
+    if (check) check(header);
     // A program built from "random.cu" must not pass for <random>.
     if (!header.has_extension() || !std::filesystem::is_regular_file(header, absent)) continue;
     if (source.headers.size() == kMostHeaders)
@@ -45,8 +47,8 @@ ProgramSource with_local_headers(const std::filesystem::path& path, std::string 
   return source;
 }
 
-ProgramSource load_source(const std::filesystem::path& path) {
-  return with_local_headers(path, read_source_text(path));
+ProgramSource load_source(const std::filesystem::path& path, const HeaderCheck& check) {
+  return with_local_headers(path, read_source_text(path), check);
 }
 
 }  // namespace warpglass

@@ -26,7 +26,7 @@ void load_task(const Lesson& lesson, const LessonStep& step, Task& task, const V
   }
   for (const Trial& trial : task.trials) {
     try {
-      with_launch(*step.plan.form, trial.launch);
+      files.check_data_files(with_launch(*step.plan.form, trial.launch));
     } catch (const Error& problem) {
       fail(trial.stated.line, problem.what());
     }

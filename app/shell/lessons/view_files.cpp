@@ -1,6 +1,7 @@
 #include "app/session/example_recordings.hpp"
 #include "app/shell/lessons/view_plan.hpp"
 #include "core/model/embedded_file.hpp"
+#include "core/model/text.hpp"
 #include "core/source/source_loader.hpp"
 
 namespace warpglass {
@@ -14,15 +15,38 @@ std::optional<std::filesystem::path> file_on_disk(const ViewFiles& files, const 
   if (files.reach == ViewFiles::Reach::Shipped) return {};
   const std::filesystem::path path = std::filesystem::path(name).lexically_normal();
   if (files.reach == ViewFiles::Reach::Anywhere && !path.is_absolute()) return {};
-  if (files.reach == ViewFiles::Reach::Folder &&
-      (path.has_root_path() || path.empty() || *path.begin() == ".."))
-    throw Error("{} lies outside the lesson's folder.", name);
+  files.check_reach(files.folder / path);
   std::error_code absent;
   if (!std::filesystem::is_regular_file(files.folder / path, absent)) return {};
   return std::filesystem::absolute(files.folder / path);
 }
 
 }  // namespace
+
+void ViewFiles::check_reach(const std::filesystem::path& path) const {
+  if (reach != Reach::Folder) return;
+  // Links are followed, since an archive can hold one that leads anywhere.
+  const auto resolved = [](const std::filesystem::path& stated) {
+    std::error_code unusable;
+    return std::filesystem::weakly_canonical(stated, unusable);
+  };
+  const std::filesystem::path inside = resolved(path).lexically_relative(resolved(folder));
+  if (inside.empty() || *inside.begin() == "..")
+    throw Error("{} lies outside the lesson's folder.", path.lexically_proximate(folder).string());
+}
+
+void ViewFiles::check_data_files(const LaunchForm& form, const std::string& key_prefix) const {
+  if (!form.file) return;
+  for (const auto& [name, text] : form.file->arguments) {
+    const std::size_t at = text.find('@');
+    if (at == std::string::npos) continue;
+    try {
+      check_reach(form.file->data_folder / trimmed(std::string_view(text).substr(at + 1)));
+    } catch (const Error& problem) {
+      throw SettingError(fmt::format("{}arg.{}", key_prefix, name), problem.what());
+    }
+  }
+}
 
 LaunchForm ViewFiles::source(const std::string& name) const {
   if (const GalleryExample* example = find_gallery_example(name)) {
@@ -33,10 +57,11 @@ LaunchForm ViewFiles::source(const std::string& name) const {
   if (const auto example = std::ranges::find(examples(), name, &Example::name); example != examples().end())
     return default_form(*example);
   if (const auto path = file_on_disk(*this, name)) {
-    return {
-        .file =
-            FileLaunch{.source = load_source(*path), .data_folder = path->parent_path(), .forgiving = true},
-        .path = *path};
+    const auto check = [this](const std::filesystem::path& header) { check_reach(header); };
+    return {.file = FileLaunch{.source = load_source(*path, check),
+                               .data_folder = path->parent_path(),
+                               .forgiving = true},
+            .path = *path};
   }
   const auto shipped = std::ranges::find(embedded_lessons(), name, &EmbeddedFile::name);
   if (shipped == embedded_lessons().end()) throw Error("There is no example or file named {}.", name);

@@ -113,7 +113,10 @@ void read_launch(SettingReader& reader, LaunchForm& form) {
 void read_run(SettingReader& reader, const ViewFiles& files, ViewPlan& plan) {
   reader.read("source", [&](const std::string& name) { plan.form = files.source(name); });
   reader.read("recording", [&](const std::string& name) { plan.recording = files.recording(name); });
-  if (plan.form) read_launch(reader, *plan.form);
+  if (plan.form) {
+    read_launch(reader, *plan.form);
+    files.check_data_files(*plan.form);
+  }
   plan.api = reader.choice<Api>("api", {"cuda", "opencl"});
   if (plan.api == Api::OpenCl && plan.form && needs_cuda(*plan.form))
     throw SettingError("api", "A CUDA kernel cannot run on an OpenCL device.");
@@ -129,6 +132,7 @@ void read_run(SettingReader& reader, const ViewFiles& files, ViewPlan& plan) {
   } catch (const SettingError& problem) {
     throw SettingError("against." + problem.key(), problem.what());
   }
+  files.check_data_files(*plan.against, "against.");
 }
 
 void read_picture(SettingReader& reader, ViewPlan& plan) {

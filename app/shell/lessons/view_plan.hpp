@@ -31,6 +31,10 @@ struct ViewFiles {
   /// An example, or a source file with its headers. Throws if there is none such.
   LaunchForm source(const std::string& name) const;
   LaunchForm recording(const std::string& name) const;
+  /// Throws if a lesson may not read it.
+  void check_reach(const std::filesystem::path& path) const;
+  /// Likewise for the files that the form's arguments name, with a `SettingError`.
+  void check_data_files(const LaunchForm& form, const std::string& key_prefix = "") const;
 };
 
 /// Whether the lab is of the session's launch.

@@ -85,6 +85,43 @@ TEST_CASE("a mistake in a lesson names its file and line") {
   }
 }
 
+TEST_CASE("a lesson reaches no file outside its folder, by a header, by data or by a link") {
+  const TemporaryFolder home;
+  const std::filesystem::path folder = home.path() / "lesson";
+  std::filesystem::create_directories(folder / "sub");
+  const std::string kernel = "__global__ void k(float* x) {}\n";
+  write_text(home.path() / "private.h", kernel);
+  write_text(folder / "plain.cu", kernel);
+  write_text(folder / "up.cu", "#include \"../private.h\"\n");
+  write_text(folder / "near.h", "#include \"" + (home.path() / "private.h").string() + "\"\n");
+  write_text(folder / "nested.cu", "#include \"near.h\"\n");
+  write_text(folder / "sub" / "fine.cu", "#include <cstdint>\n#include \"../plain.cu\"\n");
+  std::filesystem::create_symlink(home.path() / "private.h", folder / "link.cu");
+  std::filesystem::create_directory_symlink(home.path(), folder / "out");
+  const auto open = [&](std::string_view keys) {
+    write_text(folder / "a.lesson", fmt::format("warpglass-lesson: 1\ntitle: A\nstep: S\n{}\n", keys));
+    return open_lesson_file(folder / "a.lesson");
+  };
+  for (const auto& [keys, line] : std::initializer_list<std::pair<std::string_view, int>>{
+           {"source: up.cu", 4},
+           {"source: nested.cu", 4},
+           {"source: link.cu", 4},
+           {"recording: out/private.h", 4},
+           {"lab: gemm\nkernel-file: up.cu", 5},
+           {"source: plain.cu\narg.x: @../private.h", 5},
+           {"source: vector-add\narg.a: 4:@out/private.h", 5},
+           {"source: plain.cu\nagainst: plain.cu\nagainst.arg.x: @../private.h", 6},
+           {"lab: editor\nsource: plain.cu\nsolution: up.cu\ntry: grid=1", 6},
+           {"lab: editor\nsource: plain.cu\nsolution: plain.cu\ntry: arg.x=@../private.h", 7}}) {
+    const std::string_view step = keys;
+    const std::string found = error_of([&] { open(step); });
+    CAPTURE(found);
+    CHECK(has(found, fmt::format("a.lesson:{}: ", line)));
+    CHECK(has(found, "lies outside the lesson's folder"));
+  }
+  CHECK(code_of(open("source: sub/fine.cu\narg.x: @../numbers.csv")).size() == 2);
+}
+
 TEST_CASE("a newer, foreign or oversized lesson is refused") {
   CHECK(has(error_of([] { parse_lesson("a.lesson", "warpglass-lesson: 2\nnew: key\n"); }),
             "a.lesson:1: This lesson is of version 2"));
