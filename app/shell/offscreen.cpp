@@ -8,9 +8,7 @@
 #include <array>
 #include <vector>
 
-#include "app/shell/framebuffer.hpp"
 #include "core/model/error.hpp"
-#include "core/system/files.hpp"
 
 namespace warpglass {
 namespace {
@@ -84,10 +82,6 @@ void Offscreen::prepare_frame() const {
 
 void Offscreen::finish() {
   glFinish();
-}
-
-void Offscreen::save_png(const std::filesystem::path& path) const {
-  write_file_atomically(path, [&](std::ostream& out) { out << encode_png(read_pixels(size_)); });
 }
 
 }  // namespace warpglass

@@ -1,7 +1,5 @@
 #pragma once
 
-#include <filesystem>
-
 #include "app/shell/pixel_size.hpp"
 
 namespace warpglass {
@@ -19,7 +17,6 @@ class Offscreen {
   void prepare_frame() const;
   /// Returns when everything painted so far is in pixels.
   static void finish();
-  void save_png(const std::filesystem::path& path) const;
 
  private:
   bool try_display(void* display);

@@ -2,6 +2,8 @@
 #include "app/shell/gui_context.hpp"
 #include "app/shell/lessons/lesson_check.hpp"
 #include "app/shell/offscreen.hpp"
+#include "app/shell/picture_description.hpp"
+#include "app/shell/picture_file.hpp"
 #include "app/shell/workbench.hpp"
 #include "core/model/text.hpp"
 #include "core/system/temporary_folder.hpp"
@@ -44,7 +46,8 @@ class LessonStage {
       return;
     }
     folder_ = *options.pictures;
-    canvas_.emplace(parse_pixel_size(options.size));
+    size_ = parse_pixel_size(options.size);
+    canvas_.emplace(size_);
     std::error_code unwritable;
     std::filesystem::create_directories(folder_, unwritable);
     gui_.emplace();
@@ -59,12 +62,13 @@ class LessonStage {
   void show(const std::string& name, Json& pictures) {
     draw_until_calm(session_, labs(), [&] { frame(); });
     if (!workbench_) return;
-    // Some pictures are worked out on another thread.
-    for (int owed = kFramesToSettle; owed > 0;
-         owed = workbench_->ui().animating() ? kFramesToSettle : owed - 1)
-      frame();
-    GuiContext::paint();
-    canvas_.value().save_png(folder_ / name);
+    const Ui& ui = workbench_->ui();
+    save_picture({.path = folder_ / name, .size = size_},
+                 {.ui = &ui,
+                  .build_frame = [this](PictureArea) { workbench_.value().build_frame(); },
+                  .describe = [&] { return describe_picture(ui, session_, labs()); },
+                  // Some pictures are worked out on another thread.
+                  .is_unfinished = [&] { return ui.animating(); }});
     pictures.push_back((folder_ / name).string());
   }
 
@@ -82,6 +86,7 @@ class LessonStage {
   /// A check must neither offer nor take a window's unsaved text, nor start from a student's work.
   TemporaryFolder no_state_;
   std::filesystem::path folder_;
+  PixelSize size_;
   std::optional<UnseenLabs> unseen_;
   std::optional<Offscreen> canvas_;
   std::optional<GuiContext> gui_;

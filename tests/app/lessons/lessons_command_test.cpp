@@ -50,6 +50,9 @@ TEST_CASE("lessons --pictures draws each question and step") {
   CHECK(lesson.at("pictures").size() == 4);
   for (const char* name : {"version-1-01-question.png", "version-1-01.png", "version-1-03.png"})
     CHECK(read_text(folder.path() / "new" / name).starts_with("\x89PNG"));
+  const std::string picture = read_text(folder.path() / "new" / "version-1-02.png");
+  CHECK(has(picture, "Description"));
+  CHECK(has(picture, "Modelado"));
 }
 
 }  // namespace
