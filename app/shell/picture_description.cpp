@@ -38,14 +38,6 @@ std::vector<std::string> launch_sources(Session& session, Labs& labs) {
   return sentences;
 }
 
-/// The figure chooses between a recording and a measurement itself, and says which in its badge.
-std::string three_ways_source(const Ui& ui) {
-  for (const std::string& text : ui.transcript().texts) {
-    if (text.starts_with("Recorded on ") || text.starts_with("Measured on ")) return text;
-  }
-  return "Timed on the GPU that the figure names";
-}
-
 std::string_view lab_title(Lab lab) {
   switch (lab) {
     case Lab::Threads: return "Threads";
@@ -74,7 +66,8 @@ PictureNote describe_picture(const Ui& ui, Session& session, Labs& labs) {
   } else if (labs.current() == Lab::Devices) {
     sentences = {"From the devices' drivers and from GPU profiles"};
   } else if (labs.current() == Lab::Tree && labs.tree().tab() == TreeTab::ThreeWays) {
-    sentences = {three_ways_source(ui)};
+    if (const ThreeWaysReport* report = labs.tree().three_ways().shown_report())
+      sentences = {source_sentence(PictureSource{report->provenance, report->device_name})};
   } else if (labs.current() != Lab::Lessons) {
     sentences = launch_sources(session, labs);
     if (const std::optional<ShownLaunch>& shown = session.shown())

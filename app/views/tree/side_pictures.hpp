@@ -14,6 +14,7 @@ class SidePictures {
   static bool has_data(const Session& session, const LaunchResult& result);
   void draw_data(Ui& ui, const Session& session, const LaunchResult& result, TreeCursor& cursor, Rect box);
   Explanation draw_three_ways(Ui& ui, Session& session, Rect box);
+  const ThreeWaysPanel& three_ways() const { return three_ways_; }
 
  private:
   TreeDataPicture data_;

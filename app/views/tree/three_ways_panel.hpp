@@ -14,10 +14,11 @@ class ThreeWaysPanel {
   explicit ThreeWaysPanel(std::optional<ThreeWaysReport> recording) : recording_(std::move(recording)) {}
 
   Explanation draw(Ui& ui, Session& session, Rect box);
+  /// Null if there is nothing to show.
+  const ThreeWaysReport* shown_report() const;
 
  private:
   void take_progress(ExperimentRunner& runner);
-  const ThreeWaysReport* shown_report() const;
   void draw_run_controls(Ui& ui, Session& session, Rect& row);
   Explanation draw_sweep(Ui& ui, const ThreeWaysReport& report, Rect row, Rect box);
 

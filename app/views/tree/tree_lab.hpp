@@ -28,6 +28,7 @@ class TreeLab {
   /// `result` has a tree with such a launch.
   void select(const std::shared_ptr<const LaunchResult>& result, std::uint32_t id);
   TreePictures& pictures() { return pictures_; }
+  const ThreeWaysPanel& three_ways() const { return side_.three_ways(); }
 
  private:
   void draw_message(Ui& ui, Session& session, Rect& box);
