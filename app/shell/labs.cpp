@@ -2,50 +2,10 @@
 
 #include "app/shell/lessons/lessons_lab.hpp"
 #include "app/shell/lessons/view_setter.hpp"
-#include "app/views/gemm/gemm_setup.hpp"
-#include "app/views/memory/lab_settings.hpp"
-#include "app/views/multi_gpu/lab_settings.hpp"
 #include "app/views/tree/child_banner.hpp"
 #include "core/model/text.hpp"
 
 namespace warpglass {
-namespace {
-
-std::vector<std::string_view> experiment_tabs(Lab lab) {
-  if (lab == Lab::Gemm) return {kGemmTabKeys.begin(), kGemmTabKeys.end()};
-  if (lab == Lab::Memory) return {memory::kKeys<memory::Tab>.begin(), memory::kKeys<memory::Tab>.end()};
-  return {kSplitTabKeys.begin(), kSplitTabKeys.end()};
-}
-
-/// False if the lab has no such step.
-bool try_experiment_step(ExperimentLab& lab, ViewState state, int direction) {
-  try {
-    state["step"] = std::to_string(std::int64_t{parse_count(state.at("step"), "step")} + direction);
-    lab.restore(state);
-    return true;
-  } catch (const Error&) {
-    return false;
-  }
-}
-
-bool step_experiment(Lab name, ExperimentLab& lab, int direction) {
-  ViewState state = lab.state();
-  const std::vector<std::string_view> tabs = experiment_tabs(name);
-  const auto place = std::ranges::find(tabs, state["tab"]) - tabs.begin();
-  const bool has_steps =
-      name == Lab::Memory && place <= static_cast<int>(memory::Tab::Sandbox) && state.contains("step");
-  if (has_steps && try_experiment_step(lab, state, direction)) return true;
-  if (place + direction < 0 || place + direction >= std::ssize(tabs)) return false;
-  state["tab"] = tabs[static_cast<std::size_t>(place + direction)];
-  state.erase("step");
-  lab.restore(state);
-  // A sandbox opens at its last call.
-  state["step"] = "0";
-  if (name == Lab::Memory && direction > 0) try_experiment_step(lab, state, 1);
-  return true;
-}
-
-}  // namespace
 
 Lab first_lab_for(const LaunchForm& form) {
   if (tree_example_in(form) != nullptr || (form.recording && form.recording->tree)) return Lab::Tree;
@@ -144,7 +104,7 @@ bool Labs::step_lab(int direction) {
     if (to < 0 || std::cmp_greater_equal(to, count)) return {};
     return static_cast<decltype(from)>(to);
   };
-  if (ExperimentLab* lab = experiment_lab()) return step_experiment(lab_, *lab, direction);
+  if (ExperimentLab* lab = experiment_lab()) return lab->step(direction);
   if (lab_ == Lab::Threads) return shown && threads_.step(*shown, direction);
   if (lab_ == Lab::Accesses) return shown && accesses_.step(*shown, direction);
   if (lab_ == Lab::Editor) {

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <filesystem>
+#include <utility>
 
 #include "app/session/session.hpp"
 #include "app/session/view_state.hpp"
@@ -37,10 +38,21 @@ class ExperimentLab {
   virtual ViewState state() const = 0;
   /// Keys that are left out take their defaults. An unknown key or value throws, and changes nothing.
   virtual void restore(const ViewState& state) = 0;
+  /// For a clicker, with 1 or -1: the next step or tab, with all else kept. False at the end.
+  virtual bool step(int direction) = 0;
 
   /// False if the file is no recording of this lab's. One that is, but is damaged, throws.
   virtual bool open_recording(const std::filesystem::path& path) = 0;
 };
+
+/// False, and nothing changes, if there is no tab that way.
+template <typename Tab>
+bool step_tab(Tab& tab, int direction, std::size_t count) {
+  const int next = static_cast<int>(tab) + direction;
+  if (next < 0 || std::cmp_greater_equal(next, count)) return false;
+  tab = static_cast<Tab>(next);
+  return true;
+}
 
 /// The session must outlive the lab. What it remembers between starts goes in `state_folder`.
 std::unique_ptr<ExperimentLab> open_gemm_lab(Session& session, const std::filesystem::path& state_folder);

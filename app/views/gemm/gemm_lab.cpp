@@ -86,6 +86,8 @@ class GemmLab final : public ExperimentLab {
     }
   }
 
+  bool step(int direction) override { return step_tab(bench_.setup.tab, direction, kGemmTabKeys.size()); }
+
   bool open_recording(const std::filesystem::path& path) override {
     std::optional<GemmResults> recording = read_gemm_recording(path);
     if (recording) show_recording(bench_, std::move(*recording));

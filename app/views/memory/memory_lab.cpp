@@ -29,6 +29,15 @@ class MemoryLab final : public ExperimentLab {
       results_.again();
   }
 
+  bool step(int direction) override {
+    if (step_within_tab(direction)) return true;
+    if (!step_tab(settings_.tab, direction, kKeys<Tab>.size())) return false;
+    if (settings_.tab == Tab::Life) settings_.life_step = kKeys<LifeStage>.size();
+    if (settings_.tab == Tab::Sandbox)
+      settings_.sandbox_step = direction > 0 ? std::optional<std::size_t>(1) : std::nullopt;
+    return true;
+  }
+
   std::vector<PictureSource> sources() const override {
     const Origin* origin = results_.origin();
     if (origin == nullptr) return {};
@@ -75,6 +84,25 @@ class MemoryLab final : public ExperimentLab {
   }
 
  private:
+  bool step_within_tab(int direction) {
+    const bool is_life = settings_.tab == Tab::Life;
+    if (!is_life && settings_.tab != Tab::Sandbox) return false;
+    std::size_t count = kKeys<LifeStage>.size();
+    if (!is_life) {
+      const Journal* journal = results_.journal();
+      count = journal != nullptr ? journal->steps.size() : script_of(settings_.scenario, {}).size();
+    }
+    const std::size_t from = is_life ? settings_.life_step : position_among(settings_.sandbox_step, count);
+    if (direction > 0 ? from >= count : from <= 1) return false;
+    const std::size_t to = direction > 0 ? from + 1 : from - 1;
+    if (is_life) {
+      settings_.life_step = to;
+    } else {
+      settings_.sandbox_step = to;
+    }
+    return true;
+  }
+
   void show(Source source) {
     settings_.source = source;
     if (source == Source::Recording) settings_.extent = kUsualExtent;

@@ -86,6 +86,8 @@ class MultiGpuLab final : public ExperimentLab {
     run_wanted_ = settings_.live && !has_wanted_run();
   }
 
+  bool step(int direction) override { return step_tab(settings_.tab, direction, kSplitTabKeys.size()); }
+
   bool open_recording(const std::filesystem::path& path) override {
     std::optional<SplitReport> report = read_split_recording(path);
     if (!report) return false;

@@ -180,5 +180,30 @@ TEST_CASE("with no lesson, a clicker steps the open lab") {
   }
 }
 
+TEST_CASE("a clicker keeps a lab's opened recording") {
+  LessonBench bench;
+  for (const char* name : {"gemm/recording-v1.json", "memory/version-1.json", "split/version-1.json"}) {
+    CAPTURE(name);
+    REQUIRE(bench.labs().open_experiment_recording(fixture(name)));
+    bench.settle();
+    const ExperimentLab& lab = *bench.labs().experiment_lab();
+    const Facts before = lab.facts();
+    REQUIRE(bench.step(1));
+    REQUIRE(bench.step(-1));
+    CHECK(lab.facts() == before);
+  }
+}
+
+TEST_CASE("a clicker keeps the GEMM lab's own kernel") {
+  LessonBench bench;
+  bench.labs().restore({{"lab", "gemm"},
+                        {"source", "recording"},
+                        {"kernel-file", bench.path("twice.cu").string()},
+                        {"rung", "twice.cu"}});
+  bench.settle();
+  REQUIRE(bench.step(1));
+  CHECK(bench.shows("if (i < n) x[i] *= 2;"));
+}
+
 }  // namespace
 }  // namespace warpglass::test
