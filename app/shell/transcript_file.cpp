@@ -6,7 +6,7 @@
 
 namespace warpglass {
 
-void write_transcript(const std::filesystem::path& path, const Ui& ui, FrameStatus status) {
+void write_transcript(const std::filesystem::path& path, const Ui& ui, const FrameStatus& status) {
   const Transcript& transcript = ui.transcript();
   Json controls = Json::object();
   for (const auto& [name, box] : transcript.controls)
@@ -16,6 +16,7 @@ void write_transcript(const std::filesystem::path& path, const Ui& ui, FrameStat
                   {"settled", status.settled},
                   {"picture", status.has_picture},
                   {"full_screen", status.full_screen},
+                  {"lab", status.lab},
                   {"size", {ImGui::GetIO().DisplaySize.x, ImGui::GetIO().DisplaySize.y}},
                   {"pointer", {ImGui::GetMousePos().x, ImGui::GetMousePos().y}},
                   {"since_input", status.since_input},

@@ -12,9 +12,10 @@ struct FrameStatus {
   bool settled = false;           ///< No launch is under way, and no further frame is due without input.
   bool has_picture = false;       ///< The session has a run to show.
   bool full_screen = false;
+  std::string lab;  ///< The open one, as a lesson names it.
 };
 
 /// The frame's texts and controls as JSON, for a program that drives the window.
-void write_transcript(const std::filesystem::path& path, const Ui& ui, FrameStatus status);
+void write_transcript(const std::filesystem::path& path, const Ui& ui, const FrameStatus& status);
 
 }  // namespace warpglass

@@ -53,9 +53,9 @@ WindowDriver::Frame WindowDriver::last_frame() const {
   const auto path = folder() / "transcript.json";
   if (!std::filesystem::exists(path)) return {};
   const Json json = Json::parse(read_text(path));
-  return {json.at("frame"),    json.at("settled"),     json.at("texts"),
-          json.at("controls"), json.at("since_input"), json.at("full_screen"),
-          json.at("size"),     json.at("pointer"),     json.at("focus")};
+  return {json.at("frame"),       json.at("settled"),     json.at("texts"), json.at("controls"),
+          json.at("since_input"), json.at("full_screen"), json.at("size"),  json.at("pointer"),
+          json.at("focus"),       json.at("lab")};
 }
 
 void WindowDriver::resize(int width, int height) const {

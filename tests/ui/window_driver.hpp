@@ -58,6 +58,7 @@ class WindowDriver {
     std::array<double, 2> size{};
     std::array<double, 2> pointer{};
     std::string focus;
+    std::string lab;
   };
   Frame last_frame() const;
   void xdotool(std::vector<std::string> words) const;

@@ -21,6 +21,8 @@ constexpr std::array kSoakTexts{"0",    "1",    "2",    "7", "16",  "33",       
 constexpr std::array kSoakFiles{"a.cu",        "b.cl",     "run.wgrec", "run.json",
                                 "mine.lesson", "view.png", "view.svg"};
 
+constexpr int kActionsBetweenLabs = 9;
+
 bool has_control_under(const WindowDriver::Frame& frame, std::string_view prefix) {
   return std::ranges::any_of(frame.controls,
                              [&](const auto& entry) { return entry.first.starts_with(prefix); });
@@ -105,7 +107,19 @@ void RandomUser::work_file_dialog() {
   }
 }
 
+// Chance alone keeps to a few labs for minutes.
+void RandomUser::move_to_next_lab() {
+  const std::string key = fmt::format("ctrl+{}", (++moves_ + 1) % kLabCount);
+  note("next lab", key);
+  actions_since_move_ = 0;
+  // An open menu would swallow the key.
+  window_.press("Escape");
+  if (catch_up()) window_.press(key);
+}
+
 void RandomUser::act_freely() {
+  ++labs_[frame_.lab];
+  ++actions_since_move_;
   const std::uint32_t roll = dice_.between(0, 99);
   if (roll < 42) {
     note("click", point_at_control());
@@ -146,6 +160,8 @@ void RandomUser::act() {
     window_.press("Escape");
   } else if (frame_.controls.contains("file.path") || frame_.controls.contains("file.replace")) {
     work_file_dialog();
+  } else if (actions_since_move_ >= kActionsBetweenLabs) {
+    move_to_next_lab();
   } else {
     act_freely();
   }

@@ -26,10 +26,17 @@ class RandomUser {
   std::string history() const;
   /// How many there were of each kind.
   const std::map<std::string, int>& counts() const { return counts_; }
+  /// How many there were in each lab.
+  const std::map<std::string, int>& labs() const { return labs_; }
+  /// Whether it has asked for each lab in turn, twice.
+  bool has_toured() const { return moves_ >= 2 * kLabCount; }
+
+  static constexpr std::size_t kLabCount = 10;
 
  private:
   void note(const std::string& kind, std::string_view detail);
   void act_freely();
+  void move_to_next_lab();
   void work_file_dialog();
   void point_anywhere();
   std::string point_at_control();
@@ -44,6 +51,9 @@ class RandomUser {
   WindowDriver::Frame frame_;
   std::deque<std::string> history_;
   std::map<std::string, int> counts_;
+  std::map<std::string, int> labs_;
+  std::size_t moves_ = 0;
+  int actions_since_move_ = 0;
 };
 
 }  // namespace warpglass::test

@@ -35,6 +35,7 @@ Environment sealed_environment(const std::filesystem::path& home) {
 
 void print_soak_report(const RandomUser& user, std::span<const double> megabytes) {
   for (const auto& [kind, count] : user.counts()) fmt::print("  {:>6} × {}\n", count, kind);
+  for (const auto& [lab, count] : user.labs()) fmt::print("  {:>6} in {}\n", count, lab);
   const std::size_t length = std::max<std::size_t>(megabytes.size() / 20, 1);
   for (std::size_t second = 0; second + length <= megabytes.size(); second += length) {
     const auto [least, most] = std::ranges::minmax(megabytes.subspan(second, length));
@@ -81,6 +82,10 @@ TEST_CASE("soak: random input neither crashes nor hangs the window") {
   CHECK_FALSE(std::filesystem::exists(home.path() / "connected"));
   // A user that is stuck in a dialog would pass everything else.
   CHECK(user.counts().contains("click"));
+  if (user.has_toured()) {
+    CHECK(user.labs().size() == RandomUser::kLabCount);
+    CHECK(user.counts().contains("kill"));
+  }
   if (seconds >= kLeastJudgedSeconds) CHECK_FALSE(grows_steadily(megabytes));
   user.back_out();
   CHECK(window.quit() == 0);
