@@ -15,7 +15,7 @@ namespace warpglass {
 
 GuiContext::GuiContext() {
   // ImGui's renderer closes this library when it shuts down, and uses the old addresses when it starts again.
-  static const auto kKeptOpen = SharedLibrary::open_first(std::array{"libOpenGL.so.0"});
+  static const auto kept_open = SharedLibrary::open_first(std::array{"libOpenGL.so.0"});
   ImGui::CreateContext();
   ImGuiIO& io = ImGui::GetIO();
   io.IniFilename = nullptr;

@@ -40,6 +40,8 @@ class Labs {
   /// Before each frame.
   void update();
   void draw(Ui& ui, Rect area);
+  /// Without a lesson's strip.
+  void draw_lab(Ui& ui, Rect area);
   /// Whether results are still to come for the open lab, apart from the session's launch.
   bool busy() const;
 
@@ -89,7 +91,6 @@ class Labs {
     EditorLab editor{document};
   };
 
-  void draw_lab(Ui& ui, Rect area);
   bool step_lab(int direction);
   void draw_tree_lab(Ui& ui, Rect area);
   void settle_child(Ui& ui, Rect& area);

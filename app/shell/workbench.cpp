@@ -5,6 +5,7 @@
 #include "app/shell/chrome/top_bar.hpp"
 #include "app/shell/file_kind.hpp"
 #include "app/shell/gui_context.hpp"
+#include "app/shell/lessons/lessons_lab.hpp"
 #include "app/shell/presenting/shortcut_sheet.hpp"
 #include "app/shell/presenting/shortcuts.hpp"
 #include "app/widgets/focus.hpp"
@@ -106,7 +107,9 @@ void Workbench::draw_contents(const FontUnits& units, Rect area) {
     labs_.draw(ui_, area);
     return;
   }
-  canvas_.draw(ui_, units, area, [&](Rect lab) { labs_.draw(ui_, lab); });
+  // A lesson's caption and buttons stay in sight while the lab is enlarged and scrolls.
+  labs_.lessons().draw_beside(ui_, area);
+  canvas_.draw(ui_, units, area, [&](Rect lab) { labs_.draw_lab(ui_, lab); });
   recordings_.draw_dialog(ui_);
   export_.draw_dialogs(ui_);
   presenter_.draw_pointer(ui_);

@@ -12,7 +12,7 @@ class Ui;
 /// True if the key was pressed in this frame. Nothing that is drawn later then sees it.
 bool take_key(ImGuiKey key, bool repeats = true);
 
-/// Which control the keyboard works, and where the selection lies.
+/// Which control the keyboard works, where the selection lies, and what should be enlarged.
 ///
 /// ImGui's own navigation would take the arrow keys from the labs, and cannot click at a point in a picture.
 class Focus {
@@ -45,6 +45,9 @@ class Focus {
   void ask_for_zoom() { wants_zoom_ = true; }
   bool wants_zoom() const { return wants_zoom_; }
   void note_zoomed() { wants_zoom_ = false; }
+  /// While presenting, captions and explanations take room from the picture, to be read from afar.
+  void ask_for_large_type(bool wanted) { wants_large_type_ = wanted; }
+  bool wants_large_type() const { return wants_large_type_; }
 
  private:
   void collect_stops();
@@ -83,6 +86,7 @@ class Focus {
   std::optional<Rect> selection_;
   std::optional<Rect> last_selection_;
   bool wants_zoom_ = false;
+  bool wants_large_type_ = false;
 };
 
 }  // namespace warpglass

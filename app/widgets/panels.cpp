@@ -1,9 +1,11 @@
 #include "app/widgets/panels.hpp"
 
+#include <algorithm>
 #include <cctype>
 
 #include "app/widgets/controls.hpp"
 #include "app/widgets/focus.hpp"
+#include "app/widgets/large_explanation.hpp"
 
 namespace warpglass {
 
@@ -16,7 +18,10 @@ Rect card(const Ui& ui, Rect box) {
 
 LabLayout lab_cards(const Ui& ui, Rect area, float controls_width) {
   const Rect controls = area.cut_left(ui.em(controls_width), ui.em(kCardGap));
-  const Rect explanation = area.cut_bottom(ui.em(5.9F), ui.em(kCardGap));
+  // Above a lesson's caption there is nothing to spare.
+  const float spare = std::clamp(area.height() - ui.em(28), 0.0F, ui.em(2.6F));
+  const Rect explanation =
+      area.cut_bottom(ui.em(5.9F) + (ui.focus().wants_large_type() ? spare : 0), ui.em(kCardGap));
   return {.controls = card(ui, controls), .picture = card(ui, area), .explanation = card(ui, explanation)};
 }
 
@@ -75,6 +80,7 @@ void statistics(Ui& ui, Rect row, std::span<const Statistic> figures) {
 }
 
 void draw_explanation(Ui& ui, Rect heading, Rect body, const Explanation& explanation) {
+  if (ui.focus().wants_large_type() && draw_large_explanation(ui, heading, body, explanation)) return;
   ui.text(heading, explanation.sentence, {.face = Face::Bold, .size = 1.1F});
   // One size for all lines, so that their equals signs stay above one another.
   TextStyle style{.face = Face::Mono};

@@ -1,6 +1,7 @@
 #include "app/shell/lessons/lesson_strip.hpp"
 
 #include "app/widgets/code_view.hpp"
+#include "app/widgets/focus.hpp"
 #include "core/model/text.hpp"
 
 namespace warpglass {
@@ -8,6 +9,7 @@ namespace {
 
 constexpr float kStripControlsWidth = 15.5F;
 constexpr float kStripTextHeight = 3.35F;
+constexpr float kPresentedCaptionGrowth = 1.35F;
 constexpr float kCheckButtonWidth = 6;
 
 /// With a line break wherever one is needed. ImGui would also break after the comma of 1,024 or in
@@ -151,10 +153,13 @@ bool draw_lesson_strip(Ui& ui, LessonPlayer& player, Rect& area) {
   }
   const float beside = kStripControlsWidth + 2.2F + (player.desk() != nullptr ? kCheckButtonWidth + 0.5F : 0);
   const float width = std::max(area.width() - ui.em(beside), ui.em(8));
+  const float growth = ui.focus().wants_large_type() ? kPresentedCaptionGrowth : 1;
+  const float usual_height = ui.em(growth * kStripTextHeight);
+  style.size *= growth;
   // Smaller type before a taller strip, which would move the picture.
-  const FittedText fitted(ui, caption, {width, ui.em(kStripTextHeight)}, style, 1);
+  const FittedText fitted(ui, caption, {width, usual_height}, style, 1);
   const float height = std::min(fitted.height, area.height() / 3);
-  const Rect strip = area.cut_bottom(std::max(height, ui.em(kStripTextHeight)) + ui.em(0.6F), ui.em(0.3F));
+  const Rect strip = area.cut_bottom(std::max(height, usual_height) + ui.em(0.6F), ui.em(0.3F));
   ui.fill(strip, theme.card, 0.4F);
   ui.outline(strip, theme.accent.text, 0.4F, 0.08F);
   Rect box = strip.inset(ui.em(0.65F), ui.em(0.3F));

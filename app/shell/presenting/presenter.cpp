@@ -60,6 +60,7 @@ void Presenter::take_keys(Ui& ui, Labs& labs, LabCanvas& canvas) {
   if (presenting_ && take_command(Command::Blank)) blank_ = true;
   if (take_command(Command::Pointer)) highlights_pointer_ = !highlights_pointer_;
   if (take_command(Command::Zoom)) ui.focus().ask_for_zoom();
+  ui.focus().ask_for_large_type(presenting_);
   take_steps(labs);
 }
 

@@ -7,10 +7,9 @@
 namespace warpglass {
 
 FontUnits font_units(ImVec2 window_size, std::optional<int> scale_percent, bool presenting) {
-  const float in_window = fitting_em(window_size);
-  const ImVec2 room = window_size / (kLeastLabRoom + ImVec2(2 * kCardGap, kStripHeight + kPresentingMargin));
-  const float fitting = presenting ? std::max(in_window, std::min(room.x, room.y)) : in_window;
-  const float largest = in_window * static_cast<float>(kScaleSteps.back()) / 100;
+  // The room that presenting frees goes to the larger captions.
+  const float fitting = fitting_em(window_size);
+  const float largest = fitting * static_cast<float>(kScaleSteps.back()) / 100;
   const float chosen = scale_percent ? kReferenceEm * static_cast<float>(*scale_percent) / 100 : fitting;
   const float lab = std::min(presenting ? std::max(chosen, fitting) : chosen, largest);
   return {.chrome = std::min(lab, fitting), .lab = lab, .largest = largest};

@@ -1,4 +1,5 @@
 #include "app/shell/chrome/source_badges.hpp"
+#include "app/shell/picture_description.hpp"
 #include "app/shell/start/first_picture.hpp"
 #include "tests/app/presenting/driven_workbench.hpp"
 
@@ -12,7 +13,7 @@ TEST_CASE("a scale is of a fixed size, and without one the lab fills the window"
   CHECK(font_units({3840, 2160}, {}, false).lab == 63);
   CHECK(font_units({1280, 720}, 300, false).lab == 63);
   CHECK(font_units({1280, 720}, 300, false).chrome == 21);
-  CHECK(font_units({1920, 1080}, 75, true).lab > fitting_em({1920, 1080}));
+  CHECK(font_units({1920, 1080}, 75, true).lab == fitting_em({1920, 1080}));
   CHECK(next_scale(21, 1) == 125);
   CHECK(next_scale(21, -1) == 75);
   CHECK(next_scale(23, -1) == 100);
@@ -58,6 +59,51 @@ TEST_CASE("presenting hides the rail, keeps the provenance, steps, blanks and en
   CHECK(window.controls().at("pointer").contains({600, 300}));
   window.press(ImGuiKey_Escape);
   CHECK(window.controls().contains("lab.threads"));
+}
+
+TEST_CASE("presenting enlarges the explanation, and breaks a formula that is then too long") {
+  DrivenWorkbench window;
+  window.settle();
+  const auto continues_formula = [&] {
+    return std::ranges::any_of(window.workbench.ui().transcript().texts,
+                               [](const std::string& text) { return text.starts_with("      = "); });
+  };
+  CHECK_FALSE(continues_formula());
+  window.press(ImGuiKey_F5);
+  CHECK(continues_formula());
+  window.press(ImGuiKey_Escape);
+  CHECK_FALSE(continues_formula());
+}
+
+TEST_CASE("an export of the three ways says that it is a recording, in any language") {
+  DrivenWorkbench window;
+  window.workbench.preferences().language = Language::Spanish;
+  window.workbench.labs().restore({{"lab", "tree"}, {"source", "mandelbrot"}, {"view", "three-ways"}});
+  window.settle();
+  CHECK_HAS(describe_picture(window.workbench.ui(), window.session, window.workbench.labs()).provenance,
+            "Grabado en NVIDIA");
+}
+
+TEST_CASE("a lesson's strip stays in sight at the largest scale") {
+  DrivenWorkbench window({.scale_percent = 300});
+  window.workbench.labs().restore({{"lesson", "coalescing"}});
+  window.settle();
+  CHECK(Rect::sized({0, 0}, window.size).contains(window.controls().at("lesson.next").centre()));
+}
+
+TEST_CASE("a clicker keeps the calls that were added to the sandbox") {
+  DrivenWorkbench window;
+  Labs& labs = window.workbench.labs();
+  labs.restore({{"lab", "memory"}, {"tab", "sandbox"}});
+  window.settle();
+  window.activate("memory.allocate");
+  window.settle();
+  REQUIRE(window.controls().contains("memory.step.6"));
+  for (const int direction : {-1, 1}) {
+    REQUIRE(labs.step(direction));
+    window.settle();
+    CHECK(window.controls().contains("memory.step.6"));
+  }
 }
 
 TEST_CASE("Z zooms a picture's camera to the selection, or else enlarges the lab around it") {
