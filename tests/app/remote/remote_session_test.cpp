@@ -3,6 +3,7 @@
 
 #include "app/session/session.hpp"
 #include "core/experiments/gemm/gemm.hpp"
+#include "core/system/files.hpp"
 #include "core/worker/experiment_client.hpp"
 #include "tests/app/command_reports.hpp"
 #include "tests/support/stand_in_remote.hpp"
@@ -142,6 +143,20 @@ TEST_CASE("commands use a remote's devices, and stop if it fails") {
   CHECK_HAS(report_of("run thread-id" + flag, 2).at("error"), "Worker not found");
   CHECK_HAS(report_of("run thread-id --device ada@gpu/cuda:0", 2).at("error"), "--remote");
   CHECK_HAS(report_of("devices --remote=-oProxyCommand=x", 2).at("error"), "dash");
+}
+
+TEST_CASE("no lab's recording names the remote that it was made on") {
+  const StandInLauncher launcher;
+  const TemporaryFolder folder;
+  const std::string path = folder.path() / "made.json";
+  for (const char* command :
+       {"split --size 129,65,33 --device opencl:0", "gemm --size 9,7,5 --kernels naive"}) {
+    report_of(
+        fmt::format("{} --device cluster/opencl:0 --launcher {} --save {}", command, launcher.path(), path));
+    const std::string recording = read_file(path, std::uint64_t{1} << 24U);
+    CHECK_HAS(recording, "\"format\"");
+    CHECK(recording.find("cluster") == std::string::npos);
+  }
 }
 
 TEST_CASE("--remote may be repeated") {
