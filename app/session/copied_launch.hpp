@@ -12,4 +12,14 @@ const ProgramSource* copyable_source(const LaunchForm& form);
 /// what buffers were read from files, so those get the default fill.
 FileLaunch copied_launch(const LaunchForm& form);
 
+/// A launch that the GEMM or the Memory lab handed to Accesses. It passes for an example, but has no name
+/// that opens it again.
+inline bool is_made_by_lab(const LaunchForm& form) {
+  return form.gallery != nullptr && form.gallery->file.empty();
+}
+/// Whether only its text, and no example's name, can bring its kernel back.
+inline bool has_own_text(const LaunchForm& form) {
+  return is_users_file(form) || is_made_by_lab(form);
+}
+
 }  // namespace warpglass

@@ -1,6 +1,7 @@
 #include "app/shell/lessons/lesson_writer.hpp"
 
 #include "app/documents/saved_source.hpp"
+#include "app/session/copied_launch.hpp"
 #include "core/model/text.hpp"
 #include "core/recording/recording.hpp"
 
@@ -47,7 +48,7 @@ void copy_data_files(StepDraft& draft, const StepFolder& folder) {
     const std::filesystem::path file = trimmed(std::string_view(value).substr(at + 1));
     const std::string name = key.substr(4) + file.extension().string();
     std::filesystem::copy_file(draft.form.file.value().data_folder / file, folder.path_for(name));
-    value = value.substr(0, at + 1) + (is_users_file(draft.form) ? name : folder.setting_for(name));
+    value = value.substr(0, at + 1) + (has_own_text(draft.form) ? name : folder.setting_for(name));
   }
 }
 
@@ -60,7 +61,7 @@ void copy_step_files(StepDraft& draft, const StepFolder& folder) {
     draft.view["recording"] = folder.setting_for(name);
   }
   if (form.file) copy_data_files(draft, folder);
-  if (!is_users_file(form)) return;
+  if (!has_own_text(form)) return;
   const ProgramSource& source = form.file.value().source;
   write_saved_source(folder.path_for(source.main.name), {.text = source.main.text});
   for (const SourceFile& header : source.headers)

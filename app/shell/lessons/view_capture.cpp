@@ -20,8 +20,8 @@ std::string word_for(Enum value, const std::vector<std::string>& words) {
 }
 
 std::string source_setting(const LaunchForm& form) {
-  if (form.gallery != nullptr) return std::string(form.gallery->name);
-  return form.file ? form.path.string() : std::string(form.example->name);
+  if (has_own_text(form)) return form.path.string();
+  return std::string(form.gallery != nullptr ? form.gallery->name : form.example->name);
 }
 
 void capture_launch(const LaunchForm& form, const LaunchConfig& launch, const std::string& prefix,
@@ -29,13 +29,14 @@ void capture_launch(const LaunchForm& form, const LaunchConfig& launch, const st
   if (!form.data || !form.grid_follows_data) state[prefix + "grid"] = triple_setting(launch.grid);
   state[prefix + "block"] = triple_setting(launch.block);
   if (form.data) state[prefix + "data"] = triple_setting(*form.data);
-  const LaunchForm plain = form.gallery != nullptr ? gallery_form(*form.gallery) : LaunchForm{};
+  const LaunchForm plain =
+      form.gallery != nullptr && !has_own_text(form) ? gallery_form(*form.gallery) : LaunchForm{};
   if (launch.shared_bytes != plain.launch.shared_bytes || (is_users_file(form) && form.file->shared_bytes))
     state[prefix + "shared-bytes"] = std::to_string(launch.shared_bytes);
   for (const auto& [name, text] : form.file ? form.file->arguments : form.arguments)
     state[fmt::format("{}arg.{}", prefix, name)] = text;
   if (!form.file) return;
-  if (is_users_file(form) && !form.file->kernel.empty()) state[prefix + "kernel"] = form.file->kernel;
+  if (has_own_text(form) && !form.file->kernel.empty()) state[prefix + "kernel"] = form.file->kernel;
   if (form.device_runtime.pending_limit != plain.device_runtime.pending_limit)
     state[prefix + "pending-limit"] = std::to_string(form.device_runtime.pending_limit);
   if (form.device_runtime.heap_bytes != plain.device_runtime.heap_bytes)
@@ -168,10 +169,10 @@ ViewState ViewSetter::capture() const {
 ViewState ViewSetter::capture_to_reopen() const {
   ViewState state = capture();
   const bool is_untitled = is_users_file(session_.form()) && !labs_.document().document().path();
+  if (labs_.experiment_lab() != nullptr || !state.contains("source")) return state;
   // The editor offers untitled text again by itself.
-  if (is_untitled && labs_.experiment_lab() == nullptr && state.contains("source"))
-    return {{"lab", "editor"}};
-  return state;
+  if (is_untitled) return {{"lab", "editor"}};
+  return is_made_by_lab(session_.form()) ? ViewState() : state;
 }
 
 }  // namespace warpglass
