@@ -13,6 +13,7 @@ namespace warpglass {
 struct PictureSource {
   Provenance provenance = Provenance::Measured;
   std::string device_name;  ///< Empty for a model of no one device.
+  std::string remote;  ///< Where it was measured, if not here. For badges only: it names a user and a host.
 };
 
 /// A lab that makes measurements of its own, and does not show the session's launch.

@@ -7,7 +7,7 @@ namespace warpglass::memory {
 namespace {
 
 /// The line or two in which the contenders differ.
-std::array<std::string_view, 2> contenders_code(Contest contest, Api api) {
+std::array<std::string_view, 2> contenders_code(Contest contest, Api api, bool to_host) {
   const bool is_cuda = api == Api::Cuda;
   switch (contest) {
     case Contest::Pool:
@@ -26,6 +26,8 @@ std::array<std::string_view, 2> contenders_code(Contest contest, Api api) {
     return {
         "h = malloc(n);",
         "b = clCreateBuffer(context,\n    CL_MEM_ALLOC_HOST_PTR, ...);\nh = clEnqueueMapBuffer(.., b, ..);"};
+  if (to_host)
+    return {"h = malloc(n);\ncudaMemcpy(h, d, n, ...);", "cudaMallocHost(&h, n);\ncudaMemcpy(h, d, n, ...);"};
   return {"h = malloc(n);\ncudaMemcpy(d, h, n, ...);", "cudaMallocHost(&h, n);\ncudaMemcpy(d, h, n, ...);"};
 }
 
@@ -38,10 +40,10 @@ void draw_contender_key(Ui& ui, Rect& row, std::size_t which, std::string_view n
   ui.flow_text(row, name, {.face = Face::Bold, .size = 0.92F}, 0.9F);
 }
 
-void draw_contenders(Ui& ui, Rect area, const Comparison& comparison) {
+void draw_contenders(Ui& ui, Rect area, const Comparison& comparison, bool to_host) {
   footnote(ui, area, method_of(comparison.contest, comparison.origin.api));
   const auto names = contenders_of(comparison.contest, comparison.origin.api);
-  const auto codes = contenders_code(comparison.contest, comparison.origin.api);
+  const auto codes = contenders_code(comparison.contest, comparison.origin.api, to_host);
   const float line = std::min(ui.em(kCodeLineHeight), area.height() / 9);
   for (std::size_t which = 0; which < names.size(); ++which) {
     area.cut_top(line * 0.3F);
@@ -110,7 +112,9 @@ void draw_contest_choices(Ui& ui, Rect& area, LabSettings& settings) {
 
 Explanation draw_comparison(Ui& ui, const LabLayout& cards, const Comparison& comparison,
                             std::optional<std::size_t>& row) {
-  draw_contenders(ui, cards.controls, comparison);
+  const std::size_t count = comparison.rounds.size();
+  draw_contenders(ui, cards.controls, comparison,
+                  count > 0 && comparison.rounds.at(position_among(row, count) - 1).to_host);
   Rect picture = cards.picture;
   if (comparison.rounds.empty()) {
     placeholder(ui, picture, "Verifying the first size…");
@@ -127,7 +131,6 @@ Explanation draw_comparison(Ui& ui, const LabLayout& cards, const Comparison& co
            shares_scale
                ? "Verified, then timed in turn. Medians and quartiles."
                : "Verified, then timed in turn. Medians and quartiles; each pair has its own scale.");
-  const std::size_t count = comparison.rounds.size();
   const float height =
       std::min(ui.em(3.1F), picture.height() / static_cast<float>(std::max<std::size_t>(count, 4)));
   for (std::size_t i = 1; i <= count; ++i) {
@@ -146,7 +149,11 @@ Explanation draw_comparison(Ui& ui, const LabLayout& cards, const Comparison& co
   }
   const Round& round = comparison.rounds.at(position_among(row, count) - 1);
   Explanation explanation{verdict_of(comparison, round), {timing_formula(names[0], round, round.usual)}};
-  if (round.rival) explanation.formulas.push_back(timing_formula(names[1], round, *round.rival));
+  if (round.rival) {
+    explanation.formulas.push_back(timing_formula(names[1], round, *round.rival));
+  } else if (comparison.origin.provenance == Provenance::Measured) {
+    explanation.formulas.emplace_back("To see a pool, choose the recording in the menu above.");
+  }
   return explanation;
 }
 

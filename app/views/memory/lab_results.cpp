@@ -1,5 +1,6 @@
 #include "app/views/memory/lab_results.hpp"
 
+#include "app/session/remote_notice.hpp"
 #include "core/experiments/memory/sandbox.hpp"
 #include "core/worker/experiment_client.hpp"
 
@@ -27,6 +28,24 @@ void LabResults::update() {
   }
   if (auto answer = live_.link ? live_.link->take_answer() : std::nullopt) accept(std::move(*answer));
   take_comparison();
+  follow_remote();
+}
+
+void LabResults::follow_remote() {
+  const bool is_away = remote_notice(session_.remotes(), live_.device_id).has_value();
+  if (std::exchange(live_.is_away, is_away) == is_away) return;
+  if (is_away) {
+    live_.link.reset();
+    lose_sandbox();
+  } else {
+    live_.failures.clear();
+  }
+}
+
+/// Its allocations went with the worker, so its journal can be read but not continued.
+void LabResults::lose_sandbox() {
+  if (live_.journal) live_.outdated.emplace(key_of(live_.journal->scenario));
+  calls_.clear();
 }
 
 void LabResults::accept(MemoryLink::Answer answer) {
@@ -35,9 +54,7 @@ void LabResults::accept(MemoryLink::Answer answer) {
   if (auto* layout = std::get_if<LayoutResult>(&answer)) live_.layout = std::move(*layout);
   if (const auto* lost = std::get_if<MemoryLink::Lost>(&answer)) {
     live_.failures[live_.asked] = lost->reason;
-    // Its allocations went with the worker.
-    live_.journal.reset();
-    calls_.clear();
+    lose_sandbox();
   }
 }
 
@@ -61,8 +78,10 @@ void LabResults::take_comparison() {
 void LabResults::start_comparison() {
   if (comparing_) return;
   const Contest contest = settings_.contest;
-  if (session_.experiments().start(experiment_request<Compare>(live_.device_id, {.contest = contest})))
-    comparing_ = {live_.device_id, contest};
+  if (!session_.experiments().start(experiment_request<Compare>(live_.device_id, {.contest = contest})))
+    return;
+  comparing_ = {live_.device_id, contest};
+  live_.outdated.erase(subject());
 }
 
 void LabResults::fetch() {
@@ -75,12 +94,14 @@ void LabResults::fetch() {
   if (!live_.link)
     live_.link = std::make_unique<MemoryLink>(session_.worker_options(), live_.device_id, session_.waker());
   if (live_.link->busy()) return;
-  live_.asked = subject();
   if (!lacks_result()) {
+    live_.asked = key_of(settings_.scenario);
     live_.link->ask({.topic = Topic::Call, .call = calls_.front()});
     calls_.pop_front();
     return;
   }
+  live_.asked = subject();
+  live_.outdated.erase(live_.asked);
   if (settings_.tab == Tab::Sandbox) calls_.clear();
   constexpr std::array kTopics{Topic::Life, Topic::Scenario, Topic::Layout};
   live_.link->ask({.topic = kTopics.at(static_cast<std::size_t>(settings_.tab)),
@@ -99,7 +120,8 @@ std::string LabResults::subject() const {
 }
 
 bool LabResults::lacks_result() const {
-  if (is_recorded() || live_.failures.contains(subject())) return false;
+  if (is_recorded() || live_.is_away || live_.failures.contains(subject())) return false;
+  if (live_.outdated.contains(subject())) return true;
   if (settings_.tab == Tab::Layouts) return !live_.layout || live_.layout->shape != settings_.shape();
   return origin() == nullptr;
 }
@@ -110,10 +132,20 @@ bool LabResults::busy() const {
   return (live_.link && live_.link->busy()) || !calls_.empty() || lacks_result();
 }
 
+std::optional<Notice> LabResults::absence() const {
+  if (is_recorded() || !session_.catalog_ready()) return {};
+  if (session_.device() != nullptr) return remote_notice(session_.remotes(), session_.device()->id);
+  // Only the session knows which device it waits for.
+  if (const Notice* notice = session_.notice()) return *notice;
+  return Notice{.kind = Notice::Kind::InvalidInput,
+                .title = "This did not work",
+                .body = "The chosen device is not there."};
+}
+
 std::optional<std::string> LabResults::failure() const {
+  if (const auto notice = absence()) return notice->body;
   if (is_recorded() && !recording_) return "This build has no recording of the memory experiments.";
   if (!is_recorded()) {
-    if (session_.catalog_ready() && session_.device() == nullptr) return "The chosen device is not there.";
     if (const auto found = live_.failures.find(subject()); found != live_.failures.end())
       return found->second;
   }
@@ -127,12 +159,7 @@ std::optional<std::string> LabResults::failure() const {
 
 void LabResults::again() {
   live_.failures.erase(subject());
-  switch (settings_.tab) {
-    case Tab::Life: live_.life.reset(); break;
-    case Tab::Sandbox: live_.journal.reset(); break;
-    case Tab::Layouts: live_.layout.reset(); break;
-    case Tab::Compare: live_.comparisons.erase(settings_.contest); break;
-  }
+  live_.outdated.insert(subject());
 }
 
 const Life* LabResults::life() const {
@@ -167,7 +194,8 @@ const Origin* LabResults::origin() const {
 }
 
 bool LabResults::takes_calls() const {
-  return !is_recorded() && journal() != nullptr && journal()->steps.size() + 1 < kMostCalls && !busy();
+  return !is_recorded() && journal() != nullptr && journal()->steps.size() + 1 < kMostCalls && !busy() &&
+         !failure();
 }
 
 bool LabResults::must_use_recording() const {

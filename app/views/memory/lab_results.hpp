@@ -2,6 +2,7 @@
 
 #include <deque>
 #include <map>
+#include <set>
 
 #include "app/session/session.hpp"
 #include "app/views/memory/lab_settings.hpp"
@@ -21,13 +22,14 @@ class LabResults {
   bool busy() const;
   /// Why the open tab has no result, or a wrong one.
   std::optional<std::string> failure() const;
-  /// Forgets the open tab's result or failure, so that it is fetched afresh.
+  /// Why the open tab cannot ask the device just now, such as its remote's queue or a lost link.
+  std::optional<Notice> absence() const;
+  /// Fetches the open tab's result afresh. The last one stays until the next has come.
   void again();
 
   // Each is null until there is one.
   const Life* life() const;
   const Journal* journal() const;
-  /// The last one stays until the next has come.
   const LayoutResult* layout() const;
   const Comparison* comparison() const;
   const Origin* origin() const;
@@ -54,12 +56,16 @@ class LabResults {
     std::optional<LayoutResult> layout;
     std::map<Contest, Comparison> comparisons;
     std::map<std::string, std::string> failures;  ///< By subject.
+    std::set<std::string> outdated;  ///< Subjects whose result is shown, but is to be fetched again.
+    bool is_away = false;            ///< Its remote has failed, or is being reached again.
   };
 
   bool is_recorded() const { return settings_.source == Source::Recording || must_use_recording(); }
   /// Names what the open tab shows.
   std::string subject() const;
   bool lacks_result() const;
+  void follow_remote();
+  void lose_sandbox();
   void accept(MemoryLink::Answer answer);
   void take_comparison();
   void start_comparison();

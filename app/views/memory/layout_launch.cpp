@@ -33,7 +33,6 @@ LaunchForm layout_launch(const LayoutResult& result) {
                   .grid = launch.grid,
                   .block = launch.block,
                   .arguments = {{"d", fmt::format("{}x{}:iota", rows, result.pitch / kElementBytes)},
-
                                 {"width", std::to_string(extent.x)},
                                 {"height", std::to_string(extent.y)}},
                   .forgiving = true};

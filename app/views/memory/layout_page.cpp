@@ -146,12 +146,7 @@ Explanation LayoutPage::draw(Ui& ui, const LabLayout& cards, const LayoutResult&
              std::array{Statistic{byte_size_text(result.pitch * extent.y * extent.z), "allocated"},
                         Statistic{fmt::format("{:.0f}%", 100 * padding), "padding"},
                         Statistic{std::to_string(sectors_around(result, selected)), "sectors for its warp"}});
-  const std::vector<std::string_view> lines =
-      split(layout_code(result.shape.layout, result.origin.api), '\n');
-  Rect code = controls.cut_top(ui.em(0.6F + kCodeLineHeight * static_cast<float>(lines.size())));
-  ui.fill(code, ui.theme().well, kRounding);
-  code = code.inset(ui.em(0.3F));
-  for (const std::string_view line : lines) code_line(ui, code.cut_top(ui.em(kCodeLineHeight)), line, true);
+  code_box(ui, controls, layout_code(result.shape.layout, result.origin.api));
 
   if (const auto pressed = draw_layout_picture(ui, cards.picture, result, selected);
       pressed && *pressed != selected) {

@@ -41,7 +41,9 @@ class MemoryLab final : public ExperimentLab {
   std::vector<PictureSource> sources() const override {
     const Origin* origin = results_.origin();
     if (origin == nullptr) return {};
-    return {{origin->provenance, origin->device_name}};
+    const DeviceSpec* live = origin->provenance == Provenance::Measured ? session_.device() : nullptr;
+    return {
+        {origin->provenance, origin->device_name, live != nullptr ? std::string(remote_of(live->id)) : ""}};
   }
 
   bool open_recording(const std::filesystem::path& path) override {
@@ -57,14 +59,7 @@ class MemoryLab final : public ExperimentLab {
     LabLayout cards = lab_cards(ui, area);
     draw_heading(ui, cards.picture.cut_top(ui.em(kControlHeight), ui.em(0.35F)));
     draw_choices(ui, cards.controls);
-    if (const auto problem = failure()) {
-      if (callout(ui, "memory.retry", cards.picture,
-                  {.tone = ui.theme().bad,
-                   .title = "This did not work",
-                   .body = *problem,
-                   .action = "Try again"}))
-        results_.again();
-    }
+    draw_trouble(ui, cards.picture);
     std::optional<LaunchForm> launch;
     if (results_.origin() != nullptr) {
       const Explanation explanation = draw_page(ui, cards);
@@ -106,6 +101,20 @@ class MemoryLab final : public ExperimentLab {
   void show(Source source) {
     settings_.source = source;
     if (source == Source::Recording) settings_.extent = kUsualExtent;
+  }
+
+  void draw_trouble(Ui& ui, Rect& area) {
+    if (const std::optional<Notice> notice = results_.absence()) {
+      const bool is_waiting = notice->kind == Notice::Kind::News;
+      if (callout(ui, "memory.retry", area,
+                  {is_waiting ? ui.theme().advice : ui.theme().bad, notice->title, notice->body,
+                   notice->kind == Notice::Kind::RunFailed ? "Try again" : ""}))
+        session_.run_again();
+    } else if (const auto problem = failure();
+               problem && callout(ui, "memory.retry", area,
+                                  {ui.theme().bad, "This did not work", *problem, "Try again"})) {
+      results_.again();
+    }
   }
 
   void draw_heading(Ui& ui, Rect row) {

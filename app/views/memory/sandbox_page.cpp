@@ -153,8 +153,9 @@ void SandboxPage::draw_calls(Ui& ui, Rect area, const Journal& journal, LabSetti
 
 void SandboxPage::follow_latest_call(const Journal& journal) {
   const std::pair latest(journal.scenario, journal.steps.size());
-  if (std::exchange(followed_, latest) != latest && !journal.steps.empty())
-    chosen_ = journal.steps.back().call.name;
+  if (std::exchange(followed_, latest) == latest || journal.steps.empty()) return;
+  // A call that was not made leaves no pointer to choose.
+  if (const std::string& name = journal.steps.back().call.name; has_variable(journal, name)) chosen_ = name;
 }
 
 Explanation SandboxPage::draw(Ui& ui, const LabLayout& cards, LabSettings& settings, LabResults& results) {

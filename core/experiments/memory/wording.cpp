@@ -18,7 +18,10 @@ std::string size_literal(std::uint64_t bytes) {
     if (bytes != 0 && bytes % (std::uint64_t{1} << shift) == 0)
       return fmt::format("{}ull << {}", bytes >> shift, shift);
   }
-  if (bytes != 0 && bytes % kMebibyte == 0) return fmt::format("{} << 20", bytes / kMebibyte);
+  if (bytes != 0 && bytes % kMebibyte == 0) {
+    // From 2 GiB on, the shift would overflow an int.
+    return fmt::format("{}{} << 20", bytes / kMebibyte, bytes >= 2048 * kMebibyte ? "ull" : "");
+  }
   return std::to_string(bytes);
 }
 
