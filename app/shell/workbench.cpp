@@ -66,7 +66,7 @@ void Workbench::draw_news(Rect& area) {
 }
 
 void Workbench::draw_chrome(Rect& area) {
-  const TopBar parts{ui_, session_, labs_, presenter_, recordings_, export_};
+  const TopBar parts{ui_, session_, labs_, presenter_, recordings_, export_, devices_};
   bool opens_settings = take_command(Command::Settings);
   bool opens_sheet = take_command(Command::Sheet);
   Rect settings;
@@ -88,6 +88,7 @@ void Workbench::draw_chrome(Rect& area) {
   }
   settings_menu(ui_, settings, opens_settings, preferences_, presenter_.highlights_pointer());
   shortcut_sheet(ui_, opens_sheet);
+  devices_.draw_dialog(ui_, session_.remotes());
 }
 
 void Workbench::draw_contents(const FontUnits& units, Rect area) {

@@ -4,6 +4,7 @@
 #include "app/shell/picture_export.hpp"
 #include "app/shell/preferences.hpp"
 #include "app/shell/presenting/presenter.hpp"
+#include "app/views/device_chooser.hpp"
 #include "app/views/recording_files.hpp"
 
 namespace warpglass {
@@ -54,6 +55,7 @@ class Workbench {
   Labs labs_;
   RecordingFiles recordings_{session_, [this](const std::filesystem::path& path) { open_recording(path); }};
   PictureExport export_;
+  DeviceChooser devices_;
   Presenter presenter_;
   LabCanvas canvas_;
   Lab drawn_lab_ = labs_.current();

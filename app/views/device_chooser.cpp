@@ -1,10 +1,12 @@
 #include "app/views/device_chooser.hpp"
 
+#include <algorithm>
+
 #include "app/views/device_menu.hpp"
 
 namespace warpglass {
 
-void DeviceChooser::draw(Ui& ui, Session& session, Rect box) {
+void DeviceChooser::draw_menu(Ui& ui, Session& session, Rect box) {
   std::vector<Option> actions{{"remotes", "Remote devices…"}};
   for (const RemoteStatus& status : session.remotes().statuses()) {
     if (status.state != RemoteState::Connected)
@@ -19,7 +21,15 @@ void DeviceChooser::draw(Ui& ui, Session& session, Rect box) {
       dialog_.open();
     }
   }
-  dialog_.draw(ui, session.remotes());
+}
+
+void DeviceChooser::draw_remote_trouble(Ui& ui, const Remotes& remotes, Rect& row) {
+  const std::vector<RemoteStatus> statuses = remotes.statuses();
+  auto told = std::ranges::find_if(statuses, is_failure, &RemoteStatus::state);
+  if (told == statuses.end()) told = std::ranges::find_if(statuses, is_under_way, &RemoteStatus::state);
+  if (told == statuses.end()) return;
+  if (button_at_right(ui, "remote.state", row, state_title(told->state))) dialog_.open();
+  tooltip(ui, state_advice(*told));
 }
 
 }  // namespace warpglass

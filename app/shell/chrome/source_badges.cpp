@@ -6,8 +6,11 @@
 namespace warpglass {
 namespace {
 
-std::string source_label(Provenance provenance, std::string_view device) {
+std::string source_label(Provenance provenance, std::string_view device, std::string_view remote = "") {
   const bool named = !device.empty();
+  if (provenance == Provenance::Measured && !remote.empty())
+    return fmt::format("Measured on {}",
+                       named ? fmt::format("{} ({})", device, remote) : std::string(remote));
   switch (provenance) {
     case Provenance::Measured: return named ? fmt::format("Measured on {}", device) : "Measured";
     case Provenance::Simulated: return named ? fmt::format("Simulated on {}", device) : "Simulated";
@@ -29,7 +32,8 @@ std::vector<SourceBadge> session_badges(Session& session, bool names_device) {
                                 : source_label(Provenance::Recorded, trace.device.name),
                       Provenance::Recorded});
   } else if (session.device() != nullptr && trace.device.id == session.device()->id) {
-    badges.push_back({source_label(trace.provenance, names_device && !simulated ? trace.device.name : ""),
+    badges.push_back({source_label(trace.provenance, names_device && !simulated ? trace.device.name : "",
+                                   remote_of(trace.device.id)),
                       trace.provenance});
   } else {
     // The menu beside the badge names a device that has not drawn this picture.
@@ -59,7 +63,7 @@ std::vector<SourceBadge> badges_for(std::span<const PictureSource> sources) {
   for (const PictureSource& source : sources) {
     const bool named = source.provenance == Provenance::Recorded ||
                        (source.provenance == Provenance::Measured && sources.size() > 1);
-    std::string label = source_label(source.provenance, named ? source.device_name : "");
+    std::string label = source_label(source.provenance, named ? source.device_name : "", source.remote);
     if (std::ranges::count(badges, label, &SourceBadge::label) == 0)
       badges.push_back({std::move(label), source.provenance});
   }

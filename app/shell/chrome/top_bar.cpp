@@ -3,7 +3,6 @@
 #include "app/shell/chrome/rail.hpp"
 #include "app/shell/chrome/source_badges.hpp"
 #include "app/shell/presenting/shortcuts.hpp"
-#include "app/views/device_menu.hpp"
 #include "app/views/findings_list.hpp"
 #include "app/widgets/focus.hpp"
 
@@ -72,6 +71,7 @@ void draw_top_bar(const TopBar& parts, Rect bar) {
   parts.picture_export.draw_button(ui, row);
   parts.labs.draw_top_bar_items(ui, row);
   parts.recordings.draw_menu(ui, row, shows_session(parts.labs));
+  if (parts.labs.experiment_lab() != nullptr) parts.devices.draw_remote_trouble(ui, session.remotes(), row);
 
   const bool has_menu = session.catalog_ready() && shows_session(parts.labs) && !session.form().recording;
   const float narrowest = has_menu ? ui.em(kNarrowestDeviceMenu) : 0;
@@ -81,9 +81,7 @@ void draw_top_bar(const TopBar& parts, Rect bar) {
   if (row.width() >= name_width + narrowest + status) ui.flow_text(row, "Warpglass", kProgramName);
   if (has_menu) {
     const float width = std::clamp(row.width() - status, narrowest, ui.em(kWidestDeviceMenu));
-    if (const auto picked = device_menu(ui, "device", row.cut_right(width, ui.em(0.3F)), session.catalog(),
-                                        session.device(), WithProfiles::No))
-      session.select_device(*picked);
+    parts.devices.draw_menu(ui, session, row.cut_right(width, ui.em(0.3F)));
   }
   draw_status(parts, row);
 }
@@ -99,6 +97,8 @@ void draw_presenting_strip(const TopBar& parts, Rect strip) {
                       highlights ? ButtonLook::Primary : ButtonLook::Outlined))
     highlights = !highlights;
   tooltip(ui, fmt::format("Highlight the pointer ({})", keys_text(Command::Pointer)));
+  if (parts.labs.experiment_lab() != nullptr)
+    parts.devices.draw_remote_trouble(ui, parts.session.remotes(), row);
   row.cut_left(ui.em(0.3F));
   ui.flow_text(row, lab_title(parts.labs.current()), {.face = Face::Bold});
   draw_source_badges(ui, parts.session, parts.labs, row, row.width() - status_width(parts), true);

@@ -2,6 +2,7 @@
 
 #include "app/shell/picture_export.hpp"
 #include "app/shell/presenting/presenter.hpp"
+#include "app/views/device_chooser.hpp"
 #include "app/views/recording_files.hpp"
 
 namespace warpglass {
@@ -14,6 +15,7 @@ struct TopBar {
   Presenter& presenter;
   RecordingFiles& recordings;
   PictureExport& picture_export;
+  DeviceChooser& devices;
 };
 
 void draw_top_bar(const TopBar& parts, Rect bar);
