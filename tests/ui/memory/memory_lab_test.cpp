@@ -69,6 +69,7 @@ TEST_CASE_FIXTURE(MemoryWindow, "a layout is one click from its sectors") {
   type(folder() / "rows.lesson");
   click("add-step.accept");
   click("add-step.play");
+  click("lesson.trust");
   CHECK(shows("5 sectors"));
   CHECK(std::filesystem::exists(folder() / "rows-files/1/bump_linear.cu"));
   CHECK(quit() == 0);
