@@ -25,8 +25,6 @@ LaunchForm form_to_render(const RenderOptions& options, const RenderView& view) 
   LaunchOptions launch = options.launch;
   if (view.lab == Lab::Accesses && !options.source_given) launch.source = gallery().front().name;
   if (view.lab == Lab::Tree && !options.source_given) launch.source = tree_examples().front().gallery.name;
-  if (view.lab == Lab::Devices && options.source_given)
-    throw Error("The devices view shows no launch, so it takes no file or example.");
   LaunchForm form = form_from(launch);
   if (view.lab == Lab::Editor && form.example != nullptr)
     throw Error("The {} view is of a file, not of an example.", options.view);

@@ -8,14 +8,15 @@
 namespace warpglass {
 namespace {
 
-/// Any other name gets a PNG, but these would promise something else.
+/// Every name but .svg gets a PNG, although these promise something else.
 constexpr std::array<std::string_view, 9> kOtherPictureFormats{".jpg", ".jpeg", ".pdf",  ".eps", ".gif",
                                                                ".bmp", ".tif",  ".tiff", ".webp"};
 
 PictureRequest picture_request(const RenderOptions& options) {
   const std::filesystem::path path = options.output;
   if (std::ranges::count(kOtherPictureFormats, lowercase(path.extension().string())) > 0)
-    throw Error("--output writes .png and .svg, not {}.", path.extension().string());
+    fmt::print(stderr, "warpglass: --output writes .png and .svg, so this {} file will hold a PNG.\n",
+               path.extension().string());
   if (options.area != "window" && options.area != "lab")
     throw Error("--area must be window or lab, not \"{}\".", options.area);
   if (options.area == "lab" && parse_scale(options.scale))

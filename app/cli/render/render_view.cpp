@@ -7,8 +7,9 @@
 namespace warpglass {
 namespace {
 
-constexpr std::array<std::string_view, 9> kFlagsOfEveryView{
-    "--view", "--output", "--size", "--area", "--theme", "--scale", "--language", "--device", "--json"};
+constexpr std::array<std::string_view, 13> kFlagsOfEveryView{
+    "--view",   "--output", "--size",   "--area",     "--theme",         "--scale", "--language",
+    "--device", "--json",   "--remote", "--launcher", "--remote-worker", "--ssh"};
 /// What the occupancy view takes when it is of no kernel.
 constexpr std::array<std::string_view, 5> kOccupancyFlags{"--gpu", "--registers", "--grid", "--block",
                                                           "--shared-bytes"};
@@ -41,7 +42,7 @@ ThreadQuantity parse_quantity(const std::string& key, std::string_view flag) {
   return static_cast<ThreadQuantity>(found - options.begin());
 }
 
-void refuse_ignored_flag(const RenderOptions& options, const RenderView& view, std::string_view flag) {
+void object_to_ignored_flag(const RenderOptions& options, const RenderView& view, std::string_view flag) {
   if (std::ranges::count(kFlagsOfEveryView, flag) > 0) return;
   if (is_experiment(view)) {
     if (flag == "--set") return;
@@ -49,10 +50,11 @@ void refuse_ignored_flag(const RenderOptions& options, const RenderView& view, s
   }
   if (flag == "--set")
     throw Error("--set is for the gemm, memory and multi-gpu views, not for {}.", view.name);
+  // These have always been accepted, and scripts give one launch to every view.
   if (view.lab == Lab::Devices && flag != "--gpu")
-    throw Error("{} is not for the devices view, which shows no launch.", flag);
+    fmt::print(stderr, "warpglass: {} has no effect on the devices view, which shows no launch.\n", flag);
   if (view.lab == Lab::Occupancy && !options.source_given && std::ranges::count(kOccupancyFlags, flag) == 0)
-    throw Error("{} is not for the occupancy view of no file or example.", flag);
+    fmt::print(stderr, "warpglass: {} has no effect on the occupancy view of no file or example.\n", flag);
 }
 
 void check_view_options(const RenderOptions& options, const RenderView& view) {
@@ -79,7 +81,7 @@ RenderView parse_view(const RenderOptions& options) {
   if (found == views.end()) throw Error("--view must be one of {}, not \"{}\".", view_names(), options.view);
   RenderView view = *found;
   check_view_options(options, view);
-  for (const std::string& flag : options.given) refuse_ignored_flag(options, view, flag);
+  for (const std::string& flag : options.given) object_to_ignored_flag(options, view, flag);
   if (options.colour) view.style.colour = parse_quantity(*options.colour, "--colour");
   if (options.label) view.style.label = parse_quantity(*options.label, "--label");
   return view;

@@ -22,7 +22,7 @@ inline bool is_experiment(const RenderView& view) {
 /// With commas between them.
 std::string view_names();
 
-/// Throws if there is no such view, or if it would ignore an option that was given.
+/// Throws if there is no such view, or if an option that was given belongs to another kind of view.
 RenderView parse_view(const RenderOptions& options);
 
 }  // namespace warpglass

@@ -125,16 +125,13 @@ TEST_CASE("render writes the format that the name asks for, with its provenance"
   CHECK(has(png, std::string("Description") + '\0' + "Modelled"));
 }
 
-TEST_CASE("render refuses what a view would ignore") {
+TEST_CASE("render refuses the options of another kind of view") {
   const std::vector<std::pair<std::string, std::string>> refusals{
       {"--view nothing", "gemm, memory, multi-gpu"},
       {"--set size=1", "--set is for the gemm"},
       {"--view gemm --grid 4", "--grid is not for the gemm view"},
       {"--view memory --colour warp", "--colour is not for the memory view"},
       {"--view multi-gpu --set size", "KEY=VALUE"},
-      {"--view devices --block 32", "--block is not for the devices view"},
-      {"thread-id --view devices", "takes no file or example"},
-      {"--view occupancy --arg n=1", "--arg is not for the occupancy view"},
       {"--area rail", "--area must be"},
       {"--area lab --scale 200", "--scale is for the whole window"},
       {"--theme pink", "pink"},
@@ -142,8 +139,17 @@ TEST_CASE("render refuses what a view would ignore") {
   for (const auto& [options, reason] : refusals)
     CHECK_HAS(report_of("render --output /nonexistent/x.png " + options, 2).at("error").get<std::string>(),
               reason);
-  CHECK_HAS(report_of("render --output /nonexistent/x.jpg", 2).at("error").get<std::string>(),
-            ".png and .svg");
+}
+
+TEST_CASE("render still draws with the idle options and the file names that it always took") {
+  const TemporaryFolder folder;
+  const std::string file = folder.path() / "picture.jpg";
+  for (const char* options : {"thread-id --view devices --block 32", "--view occupancy --colour warp"}) {
+    const Json report = report_of(fmt::format("render {} --size 800x450 --output {}", options, file));
+    for (const char* key : {"output", "view", "size", "texts"}) CHECK(report.contains(key));
+    CHECK(size_of_png(read_text(file)).height == 450);
+    std::filesystem::remove(file);
+  }
 }
 
 }  // namespace warpglass::test
