@@ -68,10 +68,15 @@ GemmResults run_studies(const GemmOptions& options, const CommonOptions& common)
   TuningFile tuning(default_state_folder());
   warn_if_it_fails([&] { tuning.load(); });
   settings.tuned = tuning.best_for(device);
-  GemmResults results;
+  GemmResults results{.remote = std::string(remote_of(device.id))};
   for (const Study study : studies) {
-    run_experiment<GemmStudy>(common.workers, device.id, {study, settings},
-                              [&](GemmResults update) { replace_study(results, study, std::move(update)); });
+    try {
+      run_experiment<GemmStudy>(common.workers, device.id, {study, settings}, [&](GemmResults update) {
+        replace_study(results, study, std::move(update));
+      });
+    } catch (const Error& problem) {
+      throw Error("{}", with_likely_cause(problem.what(), study, settings.own));
+    }
     if (study == Study::Tuning) warn_if_it_fails([&] { tuning.remember(results); });
   }
   return results;

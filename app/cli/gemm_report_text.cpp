@@ -25,12 +25,11 @@ void print_rung(const GemmReport& report, const RungResult& result) {
              fmt::join(result.error_map, "\n    "), kRightCell, kWrongCell, kNanCell);
 }
 
-void print_ladder(const GemmReport& report, Provenance provenance) {
+void print_ladder(const GemmReport& report, std::string_view device, Provenance provenance) {
   const bool timed = std::ranges::any_of(report.results,
                                          [](const RungResult& result) { return !result.samples_ms.empty(); });
   fmt::print("C = A B with M = {}, N = {}, K = {} on {}, {}.\n\n{:<19}{:<6}{}", report.shape.m,
-             report.shape.n, report.shape.k, report.device_name, provenance_name(provenance), "Kernel",
-             "Type", "Check");
+             report.shape.n, report.shape.k, device, provenance_name(provenance), "Kernel", "Type", "Check");
   if (timed) fmt::print("{:>19}{:>9}{:>11}{:>12}", "Time", "Samples", "GFLOP/s", "Of library");
   fmt::print("\n");
   std::set<std::string> throttling;
@@ -133,9 +132,9 @@ void print_stopwatch(const StopwatchReport& trap) {
 
 void print_gemm_results(const GemmResults& results) {
   if (results.ladder) {
-    print_ladder(*results.ladder, results.provenance);
+    print_ladder(*results.ladder, device_title(results), results.provenance);
   } else {
-    fmt::print("On {}, {}.\n", results.device_name, provenance_name(results.provenance));
+    fmt::print("On {}, {}.\n", device_title(results), provenance_name(results.provenance));
   }
   for (const Study study : kStudies) {
     if (study == Study::Ladder || !has_study(results, study)) continue;
@@ -145,6 +144,8 @@ void print_gemm_results(const GemmResults& results) {
     if (study == Study::Tuning && results.tuning) print_tuning(*results.tuning);
     if (study == Study::Transfers && results.transfers) print_transfers(*results.transfers);
     if (study == Study::Stopwatch && results.stopwatch) print_stopwatch(*results.stopwatch);
+    if (const auto reasons = throttling_of(results, study); !reasons.empty())
+      fmt::print("The GPU was throttled during this study ({}).\n", fmt::join(reasons, ", "));
   }
 }
 

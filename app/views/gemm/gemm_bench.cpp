@@ -14,7 +14,7 @@ std::vector<Rung> rungs_with_source(const GemmBench& bench, Api api) {
   std::vector<Rung> rungs = bench.runs.ladder(api, bench.setup);
   std::erase_if(rungs, [](const Rung& rung) { return is_library(rung.kind); });
   if (const auto& own = bench.setup.own)
-    rungs.push_back({.name = std::filesystem::path(own->main.name).filename(), .source = *own});
+    rungs.push_back({.name = own_rung_name(bench.setup), .source = *own});
   return rungs;
 }
 

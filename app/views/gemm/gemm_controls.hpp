@@ -28,8 +28,6 @@ class GemmControls {
   GemmBench& bench_;
   FileDialog dialog_;
   std::filesystem::path folder_;
-  /// Of the kernel that was chosen in the dialog, to read it again for each run.
-  std::filesystem::path own_path_;
 };
 
 }  // namespace warpglass

@@ -20,8 +20,8 @@ void GemmControls::run() {
   const ProgramSource* edited = editors_source(bench_.session);
   bench_.news.reset();
   try {
-    if (own && !own_path_.empty()) {
-      own = load_source(own_path_);
+    if (own && !bench_.setup.own_path.empty()) {
+      own = load_source(bench_.setup.own_path);
     } else if (own && edited != nullptr && edited->main.name == own->main.name) {
       own = *edited;
     }
@@ -32,10 +32,10 @@ void GemmControls::run() {
 }
 
 void GemmControls::add_own(ProgramSource source, std::filesystem::path path) {
-  bench_.setup.rung = std::filesystem::path(source.main.name).filename();
   bench_.setup.explains_recording = false;
   bench_.setup.own = std::move(source);
-  own_path_ = std::move(path);
+  bench_.setup.own_path = std::move(path);
+  bench_.setup.rung = own_rung_name(bench_.setup);
   run();
 }
 
@@ -46,8 +46,7 @@ void GemmControls::draw_own_menu(Ui& ui, Rect box) {
   if (edited != nullptr) actions.push_back({"editor", "The editor's open file"});
   if (own) actions.push_back({"remove", "Remove it"});
   const std::string shown =
-      own ? fmt::format("Your kernel: {}", std::filesystem::path(own->main.name).filename().string())
-          : "Add your kernel";
+      own ? fmt::format("Your kernel: {}", own_rung_name(bench_.setup)) : "Add your kernel";
   const auto picked = menu(ui, "gemm.own", box, shown, actions, "");
   if (!picked) return;
   if (actions[*picked].key == "remove") {
@@ -91,7 +90,7 @@ void GemmControls::draw_file_menu(Ui& ui, Rect box) {
   const auto picked = menu(ui, "gemm.file", box, "Export, save, open", actions, "");
   if (!picked) return;
   const std::string& action = actions[*picked].key;
-  const std::string title = fmt::format("Save the results of {}", results.device_name);
+  const std::string title = fmt::format("Save the results of {}", device_title(results));
   if (action == "csv") ask_to_write(title, "gemm.csv", results_csv(results));
   if (action == "json") ask_to_write(title, "gemm.json", json_text(results_json(results), 2) + "\n");
   if (action == "save") ask_to_write(title, "gemm-recording.json", gemm_recording_text(results));

@@ -59,11 +59,20 @@ class GemmLab final : public ExperimentLab {
     if (tab == GemmTab::Tiles) return {{Provenance::Modelled}};
     std::vector<PictureSource> sources;
     const auto add = [&](const GemmResults& results) {
-      if (tab != GemmTab::Code && has_study(results, studies_of(tab).back()))
-        sources.push_back({results.provenance, results.device_name});
+      sources.push_back({results.provenance, device_title(results)});
     };
-    if (is_live()) add(bench_.runs.results());
-    if (shown_source(bench_) != GemmSource::Live) add(recording_of(bench_));
+    const GemmResults& live = bench_.runs.results();
+    const GemmResults& recording = recording_of(bench_);
+    if (tab == GemmTab::Code) {
+      const std::vector<Rung> rungs = readable_rungs(bench_);
+      for (const GemmResults* results : {&live, &recording}) {
+        if (speed_line(*results, rungs[selected_place(bench_, rungs)])) add(*results);
+      }
+      return sources;
+    }
+    const Study study = studies_of(tab).back();
+    if (is_live() && has_study(live, study)) add(live);
+    if (shown_source(bench_) != GemmSource::Live && has_study(recording, study)) add(recording);
     return sources;
   }
 
@@ -78,7 +87,7 @@ class GemmLab final : public ExperimentLab {
   ViewState state() const override { return gemm_state(bench_.setup); }
 
   void restore(const ViewState& state) override {
-    bench_.setup = gemm_setup_from(state);
+    bench_.setup = gemm_setup_from(state, bench_.setup);
     if (is_live()) {
       bench_.runs.drop_outdated(bench_.setup);
     } else {
@@ -143,7 +152,7 @@ class GemmLab final : public ExperimentLab {
     const std::string size = shape_text(results.ladder->shape);
     return results.provenance == Provenance::Recorded
                ? fmt::format("{} at {}, recorded on {}", speed, size, results.device_name)
-               : fmt::format("{} at {}, measured on {}", speed, size, results.device_name);
+               : fmt::format("{} at {}, measured on {}", speed, size, device_title(results));
   }
 
   /// The rung that the explanation is of, if it has a source.

@@ -9,7 +9,7 @@ namespace {
 std::string panel_title(const GemmResults& results) {
   if (results.provenance == Provenance::Simulated) return "Simulated, with no times";
   return results.provenance == Provenance::Recorded ? fmt::format("Recorded on {}", results.device_name)
-                                                    : fmt::format("Measured on {}", results.device_name);
+                                                    : fmt::format("Measured on {}", device_title(results));
 }
 
 std::string panel_size(const GemmResults& results, Study study) {
@@ -85,6 +85,10 @@ Explanation draw_panel(Ui& ui, Rect box, GemmBench& bench, bool is_recording) {
   }
   const std::string_view activity = runs.paused() ? "Paused" : "Measuring…";
   draw_panel_heading(ui, box, panel, study, panel.is_running ? activity : "");
+  // The ladder flags each precision itself. The roofline's points are the ladder's.
+  const auto throttling = throttling_of(panel.results, study == Study::Roofline ? Study::Ladder : study);
+  if (study != Study::Ladder && !throttling.empty())
+    draw_throttling(ui, box.cut_top(ui.em(1.1F)), throttling);
   return draw_study(ui, box, panel, study);
 }
 

@@ -7,7 +7,7 @@ namespace warpglass {
 namespace {
 
 std::string request_text(const GemmSetup& setup, Study study) {
-  const bool of_rungs = study == Study::Ladder || study == Study::Sweep;
+  const bool of_rungs = runs_chosen_rungs(study);
   const GemmShape shape = study == Study::Roofline ? GemmShape() : setup.shape.value_or(GemmShape{0, 0, 0});
   return encoded(GemmSettings{.shape = shape,
                               .kernels = of_rungs ? setup.kernels : std::vector<std::string>(),
@@ -33,10 +33,14 @@ const DeviceSpec* GemmRuns::device(const GemmSetup& setup) const {
     const DeviceSpec* named = find_device(catalog, setup.device);
     return named != nullptr && !is_profile(*named) ? named : nullptr;
   }
+  const bool needs_cuda = setup.own && language_of(*setup.own) == Api::Cuda;
+  const auto can_run = [&](const DeviceSpec& device) { return !needs_cuda || device.api == Api::Cuda; };
   // Other labs turn to the simulator for traces, which is no reason to go without times here.
   const DeviceSpec* shared = session_.device();
-  if (shared != nullptr && (!is_simulator(*shared) || session_.form().example != nullptr)) return shared;
-  return catalog.devices.empty() ? nullptr : &catalog.devices.front();
+  if (shared != nullptr && can_run(*shared) && (!is_simulator(*shared) || session_.form().example != nullptr))
+    return shared;
+  const auto first = std::ranges::find_if(catalog.devices, can_run);
+  return first == catalog.devices.end() ? nullptr : &*first;
 }
 
 std::vector<Rung> GemmRuns::ladder(Api api, const GemmSetup& setup) const {
@@ -73,12 +77,12 @@ void GemmRuns::start_missing(const GemmSetup& setup) {
   if (const std::string id = live != nullptr ? live->id : ""; id != device_id_) {
     abandon();
     attempts_.clear();
-    results_ = {};
+    results_ = {.remote = std::string(remote_of(id))};
     device_id_ = id;
   }
   for (const Study study : studies_of(setup.tab)) {
     if (running_ || attempts_.contains(study)) continue;
-    Attempt attempt{.request = request_text(setup, study)};
+    Attempt attempt{.request = request_text(setup, study), .own = setup.own};
     if (live == nullptr) {
       attempt.failure = fmt::format("There is no device {} to run kernels.", setup.device);
     } else if (!is_simulator(*live) || study == Study::Ladder) {
@@ -111,7 +115,8 @@ void GemmRuns::finish(Study study, std::optional<std::string> failure) {
   running_.reset();
   if (ending_ != Ending::Natural) return;
   if (failure) {
-    attempts_[study].failure = std::move(failure);
+    Attempt& attempt = attempts_[study];
+    attempt.failure = with_likely_cause(*failure, study, attempt.own);
   } else if (study == Study::Tuning) {
     try {
       tuning_.remember(results_);

@@ -41,6 +41,7 @@ class GemmRuns {
  private:
   struct Attempt {
     std::string request;  ///< All that the results depend on.
+    std::optional<ProgramSource> own;
     std::optional<std::string> failure;
   };
 

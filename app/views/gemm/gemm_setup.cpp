@@ -13,6 +13,8 @@ namespace {
 
 constexpr std::string_view kAutomatic = "auto";
 constexpr std::array<std::string_view, 2> kRecordingKeys{"shipped", "opened"};
+constexpr std::string_view kOwnRungKey = "own-rung";
+constexpr std::array<std::string_view, 2> kOwnRungValues{"kept", "selected"};
 constexpr std::array kGemmApiKeys{id_prefix(Api::Cuda), id_prefix(Api::OpenCl)};
 
 template <typename Enum>
@@ -32,7 +34,7 @@ std::string known_rung(std::string_view name) {
 using GemmKey = std::pair<std::string_view, void (*)(GemmSetup&, const std::string&)>;
 
 // In the order in which they are applied: `rung` may name the kernel file.
-constexpr std::array<GemmKey, 12> kGemmKeys{{
+constexpr std::array<GemmKey, 13> kGemmKeys{{
     {"tab", [](GemmSetup& to,
                const std::string& value) { to.tab = keyed_value<GemmTab>(kGemmTabKeys, "tab", value); }},
     {"source",
@@ -56,11 +58,18 @@ constexpr std::array<GemmKey, 12> kGemmKeys{{
        if (to.rounds < SamplingPlan().least_rounds || to.rounds > kMostGemmRounds)
          throw Error("rounds must be from {} to {}.", SamplingPlan().least_rounds, kMostGemmRounds);
      }},
-    {"kernel-file", [](GemmSetup& to, const std::string& value) { to.own = load_source(value); }},
+    {"kernel-file",
+     [](GemmSetup& to, const std::string& value) {
+       to.own = load_source(value);
+       to.own_path = value;
+     }},
+    {kOwnRungKey,
+     [](GemmSetup& to, const std::string& value) {
+       if (keyed_value<bool>(kOwnRungValues, kOwnRungKey, value)) to.rung = own_rung_name(to);
+     }},
     {"rung",
      [](GemmSetup& to, const std::string& value) {
-       const bool is_own = to.own && std::filesystem::path(to.own->main.name).filename() == value;
-       to.rung = is_own ? value : known_rung(value);
+       to.rung = to.own && own_rung_name(to) == value ? value : known_rung(value);
      }},
     {"api",
      [](GemmSetup& to, const std::string& value) { to.api = keyed_value<Api>(kGemmApiKeys, "api", value); }},
@@ -98,6 +107,9 @@ ViewState gemm_state(const GemmSetup& setup) {
   if (setup.source) state["source"] = kGemmSourceKeys.at(static_cast<std::size_t>(*setup.source));
   if (setup.shape) state["size"] = fmt::format("{},{},{}", setup.shape->m, setup.shape->n, setup.shape->k);
   if (std::ranges::count(all_rung_names(), setup.rung) > 0) state["rung"] = setup.rung;
+  if (setup.own)
+    state.emplace(kOwnRungKey,
+                  setup.rung == own_rung_name(setup) ? kOwnRungValues.back() : kOwnRungValues.front());
   if (setup.shows_opened) state["recording"] = kRecordingKeys.back();
   if (!setup.device.empty()) state["device"] = setup.device;
   if (setup.rounds != GemmSetup().rounds) state["rounds"] = std::to_string(setup.rounds);
@@ -107,7 +119,7 @@ ViewState gemm_state(const GemmSetup& setup) {
   return state;
 }
 
-GemmSetup gemm_setup_from(const ViewState& state) {
+GemmSetup gemm_setup_from(const ViewState& state, const GemmSetup& before) {
   std::vector<std::string_view> names;
   std::ranges::transform(kGemmKeys, std::back_inserter(names), &GemmKey::first);
   for (const auto& [name, value] : state) {
@@ -115,11 +127,19 @@ GemmSetup gemm_setup_from(const ViewState& state) {
       throw Error("The GEMM lab has no setting \"{}\". It has {}.", name, fmt::join(names, ", "));
   }
   GemmSetup setup;
+  if (const auto kept = state.find(kOwnRungKey); kept != state.end() && kept->second != kAutomatic) {
+    setup.own = before.own;
+    setup.own_path = before.own_path;
+  }
   for (const auto& [name, apply] : kGemmKeys) {
     if (const auto given = state.find(name); given != state.end() && given->second != kAutomatic)
       apply(setup, given->second);
   }
   return setup;
+}
+
+std::string own_rung_name(const GemmSetup& setup) {
+  return setup.own ? std::filesystem::path(setup.own->main.name).filename().string() : "";
 }
 
 bool is_cpu_device(const DeviceSpec& device) {

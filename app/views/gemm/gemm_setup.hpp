@@ -1,5 +1,7 @@
 #pragma once
 
+#include <filesystem>
+
 #include "app/session/view_state.hpp"
 #include "core/experiments/gemm/studies/results.hpp"
 
@@ -22,6 +24,7 @@ struct GemmSetup {
   std::vector<std::string> kernels;  ///< Of either API. Each ladder takes those that it has.
   std::uint32_t rounds = GemmSettings().most_rounds;
   std::optional<ProgramSource> own;
+  std::filesystem::path own_path;  ///< To read it again for each run. Empty if it is the editor's text.
 
   std::string rung;
   std::optional<Api> api;                  ///< Whose `rung` it is, since both have a "naive".
@@ -33,10 +36,12 @@ struct GemmSetup {
 /// The studies that a tab draws, its own last.
 std::vector<Study> studies_of(GemmTab tab);
 
-/// The user's own kernel is left out: it must not run again unasked.
+/// It says only whether there is a kernel of the user's own: a later start must not run that unasked.
 ViewState gemm_state(const GemmSetup& setup);
-/// Throws for an unknown key or value.
-GemmSetup gemm_setup_from(const ViewState& state);
+/// The user's kernel is that of `before`, if the state keeps it. Throws for an unknown key or value.
+GemmSetup gemm_setup_from(const ViewState& state, const GemmSetup& before = {});
+/// The name of the user's rung, or empty.
+std::string own_rung_name(const GemmSetup& setup);
 
 bool is_cpu_device(const DeviceSpec& device);
 /// Large enough to fill the device, and small enough for a first result within seconds.

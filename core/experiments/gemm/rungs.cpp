@@ -97,6 +97,9 @@ std::vector<Rung> ladder_for(const DeviceSpec& device, bool is_cpu) {
 }
 
 Rung own_rung(Driver& driver, const ProgramSource& source) {
+  if (language_of(source) == Api::Cuda && driver.device().api != Api::Cuda)
+    throw Error("{} is CUDA, which this device cannot run. Choose a CUDA GPU, or the simulator.",
+                std::filesystem::path(source.main.name).filename().string());
   const KernelInfo info = driver.inspect(source, kGemmKernel);
   if (!info.failure.empty()) throw Error("{}", info.failure);
   if (!are_rung_parameters(info.parameters))

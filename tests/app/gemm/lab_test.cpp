@@ -1,8 +1,11 @@
 #include "app/views/experiment_lab.hpp"
 #include "app/views/gemm/tuning_file.hpp"
+#include "core/experiments/gemm/studies/result_files.hpp"
+#include "core/experiments/gemm/studies/study.hpp"
 #include "core/system/temporary_folder.hpp"
 #include "tests/app/command_reports.hpp"
 #include "tests/app/headless_gui.hpp"
+#include "tests/support/stand_in_remote.hpp"
 
 namespace warpglass::test {
 namespace {
@@ -153,6 +156,96 @@ TEST_CASE_FIXTURE(GemmLabGui, "gemm lab: it opens its own recordings, and leaves
   CHECK(shows("Recorded on NVIDIA"));
   show(with_opened);
   CHECK(shows("Recorded on cpu"));
+}
+
+TEST_CASE_FIXTURE(GemmLabGui, "gemm lab: a CUDA kernel finds a CUDA device, and outlasts a change of tab") {
+  write_text(folder() / "mine.cu", R"(
+    __global__ void gemm(const float* a, const float* b, float* c, int m, int n, int k) {
+      if (threadIdx.x + threadIdx.y == 0) c[0] = a[0] * b[0];
+    })");
+  ViewState state{
+      {"size", "1,1,1"}, {"kernels", "naive"}, {"rung", "mine.cu"}, {"kernel-file", folder() / "mine.cu"}};
+  show(state);
+  CHECK(!lab().failure());
+  CHECK(lab().facts().at("verified") == 2);
+
+  // This is how a clicker moves between tabs.
+  const ViewState stated = lab().state();
+  for (const auto& [key, value] : stated) CHECK(value.find("mine") == std::string::npos);
+  show(stated);
+  CHECK(lab().facts().at("verified") == 2);
+  CHECK(shows("Your own kernel is verified"));
+
+  state["device"] = cpu_device().id;
+  show(state);
+  CHECK_HAS(present(lab().failure()), "mine.cu is CUDA");
+
+  // As at a later start, which has no such kernel to keep.
+  show({{"source", "recording"}});
+  show(stated);
+  CHECK(lab().facts().at("verified") == 1);
+}
+
+TEST_CASE_FIXTURE(GemmLabGui,
+                  "gemm lab: each figure of throttled times is flagged, and Code names its source") {
+  GemmResults hot = shipped_gemm_recording();
+  for (GemmReport* report : {&hot.ladder.value(), &hot.tuning.value(), &hot.sweep.back()})
+    report->results.front().throttling = {{"heat"}};
+  write_text(folder() / "hot.json", gemm_recording_text(hot));
+  REQUIRE(lab().open_recording(folder() / "hot.json"));
+  for (const char* tab : {"ladder", "sweep", "roofline", "tuning"}) {
+    for (const std::string recording : {"opened", "shipped"}) {
+      show({{"tab", tab}, {"source", "recording"}, {"recording", recording}});
+      CHECK_MESSAGE(shows("Throttled: heat") == (recording == "opened"), tab);
+    }
+  }
+  show({{"tab", "code"}, {"source", "recording"}});
+  CHECK(lab().sources().at(0).device_name == hot.device_name);
+
+  show({{"tab", "sweep"}, {"source", "recording"}});
+  CHECK(shows("openblas (CPU)"));
+
+  hot.device_name = "a\x1b[2Jb";
+  CHECK(present(parse_gemm_recording(gemm_recording_text(hot), "hot.json")).device_name == "a[2Jb");
+  hot.provenance = Provenance::Simulated;
+  CHECK_HAS(error_of([&] { parse_gemm_recording(gemm_recording_text(hot), "hot.json"); }), "yet has times");
+}
+
+TEST_CASE("gemm: a lost worker is put down to the user's kernel only where that ran") {
+  const ProgramSource own{.main = {"folder/mine.cl", ""}};
+  const std::string silence = "The worker gave no answer for 30 s and was stopped.";
+  CHECK(with_likely_cause(silence, Study::Ladder, own) == "mine.cl may loop forever. " + silence);
+  CHECK(with_likely_cause(silence, Study::Tuning, own) == silence);
+  CHECK(with_likely_cause(silence, Study::Ladder, {}) == silence);
+
+  const TemporaryFolder folder;
+  write_text(folder.path() / "wild.cl", R"(
+    __kernel void gemm(__global const float* a, __global const float* b, __global float* c, int m, int n, int k) {
+      c[(long)m << 58] = 1;
+    })");
+  const Json report =
+      report_of(fmt::format("gemm --device {} --size 1,1,1 --kernels naive --kernel-file {}/wild.cl",
+                            cpu_device().id, folder.path().string()),
+                2);
+  CHECK_HAS(report.at("error").get<std::string>(), "wild.cl may reach outside its matrices");
+}
+
+TEST_CASE("gemm: reports name the remote, and a recording does not") {
+  const StandInLauncher ssh(R"(for line; do :; done; exec sh -c "$line")");
+  const TemporaryFolder folder;
+  const std::string base = folder.path().string();
+  const std::string remote = fmt::format("--remote ada@gpu --ssh {} --remote-worker {} --device ada@gpu/{}",
+                                         ssh.path(), built_worker(), cpu_device().id);
+  const Json report = report_of(fmt::format(
+      "gemm {0} --size 3,5,7 --kernels naive --rounds 5 --csv {1}/g.csv --save {1}/g.json", remote, base));
+  CHECK(report.at("device").at("remote") == "ada@gpu");
+  CHECK_HAS(read_text(base + "/g.csv"), "(ada@gpu)");
+  CHECK(read_text(base + "/g.json").find("ada@") == std::string::npos);
+  const Json picture =
+      report_of(fmt::format("render --view gemm {} --set size=3,5,7 --set kernels=naive --set rounds=5 "
+                            "--size 800x450 --output {}/g.png",
+                            remote, base));
+  CHECK_HAS(picture.at("caption").get<std::string>(), "(ada@gpu)");
 }
 
 TEST_CASE("gemm: the best shape is remembered for each device, and a damaged file is set aside") {

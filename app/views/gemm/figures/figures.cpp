@@ -1,5 +1,7 @@
 #include "app/views/gemm/figures/figures.hpp"
 
+#include <fmt/ranges.h>
+
 #include <algorithm>
 
 #include "core/model/text.hpp"
@@ -30,6 +32,10 @@ void select_rung(const GemmPanel& panel, const RungResult& rung) {
   panel.setup.rung = rung.kernel;
   panel.setup.api = panel.results.api;
   panel.setup.explains_recording = panel.is_recording;
+}
+
+std::string rung_label(const RungResult& rung) {
+  return rung.on_host ? rung.kernel + " (CPU)" : rung.kernel;
 }
 
 std::string_view rung_idea(std::string_view name) {
@@ -74,6 +80,11 @@ std::string milliseconds_text(double ms) {
 
 std::string shape_text(GemmShape shape) {
   return fmt::format("{} × {} × {}", shape.m, shape.n, shape.k);
+}
+
+void draw_throttling(Ui& ui, Rect box, const std::set<std::string>& reasons) {
+  ui.text(box, fmt::format("Throttled: {}", fmt::join(reasons, ", ")),
+          {.face = Face::Bold, .size = kSmallText, .colour = ui.theme().advice.text});
 }
 
 std::string untimed_text(const GemmPanel& panel, const RungResult& rung) {

@@ -22,6 +22,8 @@ std::vector<const RungResult*> shown_rungs(const GemmPanel& panel, const GemmRep
 const RungResult* selected_rung(const GemmPanel& panel, const GemmReport& report);
 void select_rung(const GemmPanel& panel, const RungResult& rung);
 
+/// Its name, marked if it did not run on the device that the figure names.
+std::string rung_label(const RungResult& rung);
 /// A rung's one idea, in a sentence.
 std::string_view rung_idea(std::string_view name);
 
@@ -35,6 +37,9 @@ std::string shape_text(GemmShape shape);
 /// Why a rung has no speed.
 std::string untimed_text(const GemmPanel& panel, const RungResult& rung);
 
+/// Of at least one reason.
+void draw_throttling(Ui& ui, Rect box, const std::set<std::string>& reasons);
+
 Explanation draw_ladder(Ui& ui, Rect box, const GemmPanel& panel, const GemmReport& ladder);
 Explanation draw_sweep(Ui& ui, Rect box, const GemmPanel& panel);
 Explanation draw_roofline(Ui& ui, Rect box, const GemmPanel& panel, Ceilings ceilings);
@@ -46,7 +51,8 @@ Explanation draw_stopwatch(Ui& ui, Rect box, const StopwatchReport& trap);
 /// A time that a published example took without waiting for its kernel.
 inline constexpr GemmShape kPrintedShape{4000, 2000, 6000};
 inline constexpr double kPrintedMs = 0.39;
-/// The larger GTX 1060: 1,280 cores at a boost clock of 1.708 GHz, with two operations to a multiply-add.
+/// The 6 GB GTX 1060, the faster of the two: 1,280 cores at a boost clock of 1.708 GHz, with two operations
+/// to a multiply-add.
 inline constexpr double kGtx1060Gflops = 1280 * 1.708 * 2;
 /// Cut off the bottom of `area`.
 void draw_printed_example(Ui& ui, Rect& area);

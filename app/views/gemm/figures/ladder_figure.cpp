@@ -1,4 +1,3 @@
-#include <fmt/ranges.h>
 #include <implot.h>
 
 #include "app/views/gemm/figures/figures.hpp"
@@ -59,9 +58,7 @@ void draw_group_heading(Ui& ui, Rect row, const LadderGroup& group) {
   Rect left{cells.name.left, row.top, cells.bar.right, row.bottom};
   ui.flow_text(left, group.precision == Precision::Fp32 ? "FP32" : "BF16",
                {.face = Face::Bold, .size = kSmallText});
-  if (!group.throttling.empty())
-    ui.text(left, fmt::format("Throttled: {}", fmt::join(group.throttling, ", ")),
-            {.face = Face::Bold, .size = kSmallText, .colour = theme.advice.text});
+  if (!group.throttling.empty()) draw_throttling(ui, left, group.throttling);
   if (group.most_gflops == 0) return;
   const TextStyle style{.size = 0.8F, .colour = theme.muted_text, .align = Align::Right};
   ui.text(cells.speed, unit_of(group) > 1 ? "TFLOP/s" : "GFLOP/s", style);
@@ -86,7 +83,7 @@ void draw_rung_row(Ui& ui, Rect row, const GemmPanel& panel, const GemmReport& l
   if (selected || ImGui::IsItemHovered()) ui.fill(row, selected ? theme.accent.fill : theme.well, 0.15F);
   const LadderCells cells = ladder_cells(ui, row);
   const float size = std::min(cells.time.width() > 0 ? 0.95F : kSmallText, row.height() / ui.em());
-  ui.text(cells.name.inset(ui.em(0.1F), 0), rung.on_host ? rung.kernel + " (CPU)" : rung.kernel,
+  ui.text(cells.name.inset(ui.em(0.1F), 0), rung_label(rung),
           {.face = selected ? Face::Bold : Face::Regular, .size = size, .verbatim = true});
   const auto speed = bar_gflops(ladder.shape, rung);
   if (!speed) {

@@ -116,7 +116,7 @@ void draw_rung_labels(Ui& ui, Rect column, std::vector<RungLabel> labels, const 
       ui.line({x, point.y}, {x + pace / 3, point.y}, leader);
     }
     ui.line(bend, {row.left - ui.em(0.1F), row.centre().y}, leader);
-    ui.text(row, rung->kernel,
+    ui.text(row, rung_label(*rung),
             {.face = chosen ? Face::Bold : Face::Regular,
              .size = kSmallText,
              .colour = chosen ? theme.accent.text : theme.text,

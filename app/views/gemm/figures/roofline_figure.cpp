@@ -85,7 +85,8 @@ Explanation explain_point(const RooflinePoint& point, Ceilings ceilings) {
     explanation.sentence =
         fmt::format("{} lies under the slope, where more reuse raises the limit.", rung.kernel);
   } else {
-    explanation.sentence = fmt::format("{} reuses enough that memory is no longer its limit.", rung.kernel);
+    explanation.sentence =
+        fmt::format("{} reuses enough that global memory is no longer its limit.", rung.kernel);
   }
   return explanation;
 }

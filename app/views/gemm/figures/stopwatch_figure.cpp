@@ -52,7 +52,7 @@ void draw_printed_example(Ui& ui, Rect& area) {
           fmt::format("rated peak = 1280 cores × 2 × 1.708 GHz = {}", speed_text(kGtx1060Gflops)),
           {.face = Face::Mono});
   ui.text(box,
-          fmt::format("That is {:.0f} times the card's peak, at which the product would take {}.",
+          fmt::format("That is {:.0f} times the 6 GB card's peak, at which the product would take {}.",
                       claimed / kGtx1060Gflops, milliseconds_text(kPrintedMs * claimed / kGtx1060Gflops)));
 }
 

@@ -1,3 +1,5 @@
+#include <algorithm>
+
 #include "core/experiments/gemm/studies/result_files.hpp"
 #include "core/model/embedded_file.hpp"
 #include "core/model/text.hpp"
@@ -14,10 +16,22 @@ constexpr std::string_view kGemmFormat = "warpglass-gemm";
 constexpr int kGemmVersion = 1;
 constexpr std::uint64_t kMostRecordingBytes = std::uint64_t{8} << 20U;
 
-/// Copying a value recurses, so a deep one could overflow the stack.
-bool refuse_deep_json(int depth, Json::parse_event_t /*event*/, Json& /*value*/) {
+bool screen_recorded_value(int depth, Json::parse_event_t event, Json& value) {
+  // Copying a value recurses, so a deep one could overflow the stack.
   if (depth > 12) throw Error("It is nested too deeply.");
+  // Names and reasons are printed, and a terminal would obey control characters in them.
+  if (event == Json::parse_event_t::value && value.is_string())
+    std::erase_if(value.get_ref<std::string&>(),
+                  [](unsigned char byte) { return byte < ' ' && byte != '\n'; });
   return true;
+}
+
+bool has_times(const GemmResults& results) {
+  return results.ceilings || results.transfers || results.stopwatch ||
+         std::ranges::any_of(kStudies, [&](Study study) {
+           return std::ranges::any_of(reports_of(results, study),
+                                      [](const GemmReport& report) { return fastest_of(report) != nullptr; });
+         });
 }
 
 }  // namespace
@@ -25,6 +39,7 @@ bool refuse_deep_json(int depth, Json::parse_event_t /*event*/, Json& /*value*/)
 Json results_json(const GemmResults& results) {
   Json json{{"schema", 1}};
   json.update(Json(results));
+  if (!results.remote.empty()) json["device"]["remote"] = results.remote;
   return json;
 }
 
@@ -40,7 +55,7 @@ std::optional<GemmResults> parse_gemm_recording(std::string_view text, std::stri
       text.find(fmt::format("\"{}\"", kGemmFormat)) == std::string_view::npos)
     return {};
   try {
-    const Json json = Json::parse(text, refuse_deep_json);
+    const Json json = Json::parse(text, screen_recorded_value);
     if (json.value("format", "") != kGemmFormat) return {};
     const Json& version = json.at("version");
     if (!version.is_number_integer() || version < 1) throw Error("Its version is not a version.");
@@ -48,6 +63,8 @@ std::optional<GemmResults> parse_gemm_recording(std::string_view text, std::stri
       auto results = json.get<GemmResults>();
       if (std::ranges::none_of(kStudies, [&](Study study) { return has_study(results, study); }))
         throw Error("It holds no results.");
+      if (results.provenance == Provenance::Simulated && has_times(results))
+        throw Error("It was simulated, and yet has times.");
       if (results.provenance == Provenance::Measured) results.provenance = Provenance::Recorded;
       return results;
     }

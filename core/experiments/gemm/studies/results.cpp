@@ -14,6 +14,10 @@ std::optional<std::uint32_t> break_even_side(const TransferReport& report, HostM
   return side;
 }
 
+std::string device_title(const GemmResults& results) {
+  return results.remote.empty() ? results.device_name : results.device_name + " (" + results.remote + ")";
+}
+
 bool has_study(const GemmResults& results, Study study) {
   if (study == Study::Roofline) return results.ceilings.has_value();
   if (study == Study::Transfers) return results.transfers && !results.transfers->trips.empty();
@@ -49,6 +53,16 @@ const RungResult* first_failure(const GemmResults& results, Study study) {
     if (failed != report.results.end()) return &*failed;
   }
   return nullptr;
+}
+
+std::set<std::string> throttling_of(const GemmResults& results, Study study) {
+  std::set<std::string> reasons;
+  for (const GemmReport& report : reports_of(results, study)) {
+    for (const RungResult& result : report.results) {
+      if (result.throttling) reasons.insert(result.throttling->begin(), result.throttling->end());
+    }
+  }
+  return reasons;
 }
 
 const RungResult* fastest_of(const GemmReport& report) {

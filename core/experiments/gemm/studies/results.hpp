@@ -86,7 +86,13 @@ struct GemmResults {
   std::optional<GemmReport> tuning;  ///< A result for each of `tuning_shapes`, named by its key.
   std::optional<TransferReport> transfers;
   std::optional<StopwatchReport> stopwatch;
+
+  /// "user@host" if the device is on another machine. Only the client knows it, and no recording holds it.
+  std::string remote;
 };
+
+/// "NVIDIA H200", or "NVIDIA H200 (user@host)".
+std::string device_title(const GemmResults& results);
 
 bool has_study(const GemmResults& results, Study study);
 /// Takes the device and that one study from `news`, even if it lacks it.
@@ -95,6 +101,8 @@ void replace_study(GemmResults& results, Study study, GemmResults news);
 std::span<const GemmReport> reports_of(const GemmResults& results, Study study);
 /// The first kernel that gave a wrong product, or null.
 const RungResult* first_failure(const GemmResults& results, Study study);
+/// What held the clocks down while any of the study's kernels was timed.
+std::set<std::string> throttling_of(const GemmResults& results, Study study);
 /// By the median, or null if none has samples.
 const RungResult* fastest_of(const GemmReport& report);
 

@@ -31,7 +31,7 @@ std::string csv_line(const GemmResults& results, const CsvRow& row) {
   const std::array<std::string, 16> cells{
       std::string(study_name(row.study)),
       std::string(provenance_name(results.provenance)),
-      text_cell(results.device_name),
+      text_cell(device_title(results)),
       row.shape ? fmt::format("{},{},{}", row.shape->m, row.shape->n, row.shape->k) : ",,",
       text_cell(rung.kernel),
       text_cell(rung.on_host && row.part.empty() ? "cpu" : row.part),

@@ -1,6 +1,7 @@
 #include "core/experiments/gemm/studies/study.hpp"
 
 #include <cmath>
+#include <filesystem>
 
 #include "core/experiments/gemm/json_parts.hpp"
 #include "core/experiments/gemm/ladder_run.hpp"
@@ -37,6 +38,17 @@ void measure_tuning(const StudyBench& on, std::optional<GemmReport>& tuning) {
 }
 
 }  // namespace
+
+std::string with_likely_cause(const std::string& failure, Study study,
+                              const std::optional<ProgramSource>& own) {
+  if (!own || !runs_chosen_rungs(study)) return failure;
+  const std::string name = std::filesystem::path(own->main.name).filename();
+  if (failure.starts_with("The worker gave no answer"))
+    return fmt::format("{} may loop forever. {}", name, failure);
+  if (failure.starts_with("The worker crashed"))
+    return fmt::format("{} may reach outside its matrices. {}", name, failure);
+  return failure;
+}
 
 std::vector<std::uint32_t> sides_up_to(GemmShape shape, std::uint32_t least, int per_octave) {
   const auto most = static_cast<std::uint32_t>(std::lround(std::cbrt(multiply_adds(shape))));

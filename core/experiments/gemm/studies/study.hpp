@@ -18,6 +18,15 @@ struct GemmStudy {
   static void run(Driver& driver, const Settings& settings, const Publisher<Update>& publish);
 };
 
+/// Only these run the chosen rungs and the user's own.
+constexpr bool runs_chosen_rungs(Study study) {
+  return study == Study::Ladder || study == Study::Sweep;
+}
+
+/// A kernel that hangs or kills its worker cannot be told to fail, so `failure` then gains the likely cause.
+std::string with_likely_cause(const std::string& failure, Study study,
+                              const std::optional<ProgramSource>& own);
+
 /// Rising sides of squares that end with one of about the work of `shape`, with `per_octave` (1 or 2) to each
 /// doubling.
 std::vector<std::uint32_t> sides_up_to(GemmShape shape, std::uint32_t least, int per_octave);
