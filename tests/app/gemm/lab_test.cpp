@@ -211,6 +211,13 @@ TEST_CASE_FIXTURE(GemmLabGui,
   CHECK_HAS(error_of([&] { parse_gemm_recording(gemm_recording_text(hot), "hot.json"); }), "yet has times");
 }
 
+TEST_CASE_FIXTURE(GemmLabGui, "gemm lab: a rung for GPUs says why it need not climb on a CPU") {
+  show({{"device", cpu_device().id}, {"size", "3,5,7"}, {"kernels", "coalesced"}, {"rounds", "5"}});
+  CHECK(shows("This idea is for a GPU"));
+  click("gemm.recording.rung.coalesced");
+  CHECK(!shows("This idea is for a GPU"));
+}
+
 TEST_CASE("gemm: a lost worker is put down to the user's kernel only where that ran") {
   const ProgramSource own{.main = {"folder/mine.cl", ""}};
   const std::string silence = "The worker gave no answer for 30 s and was stopped.";

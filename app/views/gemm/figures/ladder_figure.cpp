@@ -201,6 +201,9 @@ Explanation explain_rung(const GemmPanel& panel, const GemmReport& ladder, const
     lines.push_back(fmt::format("median of {} samples; their middle half runs from {} to {}", time->samples,
                                 milliseconds_text(time->lower_quartile_ms),
                                 milliseconds_text(time->upper_quartile_ms)));
+    constexpr std::array<std::string_view, 3> kForGpus{"coalesced", "local_tiles", "register_tiles"};
+    if (panel.results.is_cpu && std::ranges::count(kForGpus, rung.kernel) > 0)
+      lines.emplace_back("This idea is for a GPU. On a CPU it may gain nothing, or even lose.");
   } else if (panel.results.provenance == Provenance::Simulated && rung.state == RungState::Verified) {
     lines.emplace_back("The result is right. The simulator has no times.");
   } else {
