@@ -126,14 +126,7 @@ void build_lab_frame(Ui& ui, const std::function<void(Rect)>& draw) {
   ui.begin_frame(size);
   ui.set_em(std::min(size.x / kLabRoom.x, size.y / kLabRoom.y));
   GuiContext::begin_frame();
-  ImGui::SetNextWindowPos({0, 0});
-  ImGui::SetNextWindowSize(size);
-  ImGui::PushStyleVar(ImGuiStyleVar_WindowPadding, {0, 0});
-  // Under the workbench's name, so that lists stay scrolled as they are there.
-  ImGui::Begin("Warpglass", nullptr,
-               ImGuiWindowFlags_NoDecoration | ImGuiWindowFlags_NoBackground | ImGuiWindowFlags_NoMove |
-                   ImGuiWindowFlags_NoScrollWithMouse | ImGuiWindowFlags_NoBringToFrontOnFocus);
-  ImGui::PopStyleVar();
+  GuiContext::begin_root_window();
   draw(Rect::sized({0, 0}, size).inset(ui.em(kCardGap)));
   ImGui::End();
   GuiContext::end_frame();

@@ -142,13 +142,7 @@ void Workbench::build_frame() {
   ui_.begin_frame(size);
   ui_.set_em(units.chrome);
   GuiContext::begin_frame();
-  ImGui::SetNextWindowPos({0, 0});
-  ImGui::SetNextWindowSize(size);
-  ImGui::PushStyleVar(ImGuiStyleVar_WindowPadding, {0, 0});
-  ImGui::Begin("Warpglass", nullptr,
-               ImGuiWindowFlags_NoDecoration | ImGuiWindowFlags_NoBackground | ImGuiWindowFlags_NoMove |
-                   ImGuiWindowFlags_NoScrollWithMouse | ImGuiWindowFlags_NoBringToFrontOnFocus);
-  ImGui::PopStyleVar();
+  GuiContext::begin_root_window();
   if (!presenter_.draw_blank(ui_)) draw_contents(units, Rect::sized({0, 0}, size));
   if (labs_.document().is_waiting_for_pause()) ui_.keep_animating();
   ImGui::End();

@@ -29,7 +29,7 @@ std::string digest_on_disk(const std::filesystem::path& path) {
 /// The user's files that the view would run. Examples have plain names.
 std::vector<std::filesystem::path> files_to_run(const ViewState& view) {
   std::vector<std::filesystem::path> files;
-  for (const char* key : {"source", "against"}) {
+  for (const char* key : {"source", "against", "kernel-file"}) {
     const auto entry = view.find(key);
     if (entry != view.end() && std::filesystem::path(entry->second).is_absolute())
       files.emplace_back(entry->second);
