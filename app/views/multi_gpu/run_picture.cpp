@@ -15,7 +15,7 @@ void mark_as_redone(const Ui& ui, Rect cell) {
 
 std::string hardware_note(std::span<const SplitDevice> devices) {
   if (devices.size() > 1 && std::ranges::all_of(devices, &SplitDevice::single_threaded))
-    return "These are not GPUs: each device is one thread of the same CPU, standing in for one.";
+    return "These are not GPUs: each device is one thread of the same CPU.";
   for (std::size_t i = 0; i < devices.size(); ++i) {
     if (shares_hardware(devices, i))
       return "Entries marked \"shared\" are one physical device, and compete for it.";
