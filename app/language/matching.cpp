@@ -91,6 +91,8 @@ class Search {
     return known_.emplace(key, std::move(result)).first->second;
   }
 
+  bool ran_out_of_steps() const { return steps_ >= kMostSteps; }
+
  private:
   using Key = std::tuple<const char*, std::size_t, bool>;
   using Arguments = std::vector<std::optional<std::string_view>>;
@@ -271,9 +273,24 @@ class Search {
 }  // namespace
 
 Translation translate_text(const Catalogue& catalogue, std::string_view english) {
-  if (english.size() <= kLongestPassage) return Search(catalogue, english).best(english, true);
-  // Only a log is this long. A message of ours may be its first line.
   const std::size_t end = english.find('\n');
+  if (english.size() <= kLongestPassage) {
+    Search search(catalogue, english);
+    Translation whole = search.best(english, true);
+    if (whole.is_known || end == kNowhere || !search.ran_out_of_steps()) return whole;
+    // One costly line must not leave those after it in English.
+    Translation lines{.is_known = true};
+    for (const std::string_view line : split(english, '\n')) {
+      const Translation part = Search(catalogue, line).best(line, true);
+      lines.text += part.text + '\n';
+      lines.kept += part.kept;
+      lines.messages += part.messages;
+      lines.is_known = lines.is_known && part.is_known;
+    }
+    lines.text.pop_back();
+    return is_better(lines, whole) ? lines : whole;
+  }
+  // Only a log is this long. A message of ours may be its first line.
   if (end > kLongestPassage) return unchanged(english, false);
   Translation first = translate_text(catalogue, english.substr(0, end));
   first.text += english.substr(end);

@@ -1,9 +1,11 @@
 #include "app/views/device_menu.hpp"
 
+#include <fmt/format.h>
+
 namespace warpglass {
 
 std::string device_label(const DeviceSpec& device) {
-  return is_profile(device) ? device.name + " (profile)" : device.id + "  " + device.name;
+  return is_profile(device) ? fmt::format("{} (profile)", device.name) : device.id + "  " + device.name;
 }
 
 const DeviceSpec& default_profile(const DeviceCatalog& catalog) {

@@ -50,9 +50,14 @@ void draw_remote_states(Ui& ui, const std::vector<RemoteStatus>& statuses, Rect&
 
 void draw_glossary(Ui& ui, const DeviceCatalog& catalog, Rect box) {
   const auto pair = [&](std::string_view cuda, std::string_view opencl, Face face) {
-    const Rect row = box.cut_top(ui.em(1.4F));
-    ui.text(row.column(0, 2), cuda, {.face = face, .size = 0.92F});
-    ui.text(row.column(1, 2), opencl, {.face = face, .size = 0.92F});
+    const TextStyle style{.face = face, .size = 0.92F};
+    const float gap = ui.em(0.2F);
+    const float width = box.column(0, 2, gap).width();
+    const float height =
+        std::max(ui.paragraph_height(cuda, width, style), ui.paragraph_height(opencl, width, style));
+    const Rect row = box.cut_top(height + ui.em(0.4F));
+    ui.paragraph(row.column(0, 2, gap).with_height(height), cuda, style);
+    ui.paragraph(row.column(1, 2, gap).with_height(height), opencl, style);
     ui.line({row.left, row.bottom}, row.max(), ui.theme().border);
   };
   pair("CUDA", "OpenCL", Face::Bold);

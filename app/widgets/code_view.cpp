@@ -25,7 +25,7 @@ void draw_line(Ui& ui, Rect row, std::string_view line, std::span<const SyntaxSp
 
 }  // namespace
 
-void code_view(Ui& ui, const char* id, Rect box, std::string_view source) {
+void code_view(Ui& ui, const char* id, Rect box, std::string_view source, float largest) {
   if (source.ends_with('\n')) source.remove_suffix(1);
   const std::vector<std::string_view> lines = split(source, '\n');
   const std::size_t gutter = std::to_string(lines.size()).size();
@@ -34,7 +34,7 @@ void code_view(Ui& ui, const char* id, Rect box, std::string_view source) {
   ScrollArea area(id, box);
   const float width_per_pixel = ui.font(Face::Mono)->CalcTextSizeA(100, FLT_MAX, 0, "0").x / 100;
   const float pixels =
-      std::floor(std::min(ui.em(0.95F), area.width() / (width_per_pixel * static_cast<float>(columns))));
+      std::floor(std::min(ui.em(largest), area.width() / (width_per_pixel * static_cast<float>(columns))));
   const float letter_width = width_per_pixel * pixels;
   bool in_comment = false;
   for (std::size_t i = 0; i < lines.size(); ++i) {

@@ -19,8 +19,8 @@ std::string broken_at_spaces(const Ui& ui, std::string_view text, float width, T
   style.verbatim = true;
   std::string lines;
   std::string line;
-  for (const std::string_view word : split(whole, ' ')) {
-    std::string longer = line.empty() ? std::string(word) : fmt::format("{} {}", line, word);
+  for (const std::string& word : unbroken_phrases(whole)) {
+    std::string longer = line.empty() ? word : fmt::format("{} {}", line, word);
     if (!line.empty() && ui.text_width(longer, style) > width) {
       lines += line + '\n';
       longer = word;
@@ -195,7 +195,10 @@ void draw_question(Ui& ui, LessonPlayer& player, Rect area) {
     ui.text(box.cut_top(ui.em(kControlHeight), ui.em(0.3F)), source.name,
             {.face = Face::Bold, .size = 1.05F, .verbatim = true});
     draw_launch_shape(ui, step, box.cut_bottom(ui.em(kControlHeight), ui.em(0.3F)));
-    code_view(ui, "question source", box, without_opening_comment(source.text));
+    // The class must read it from the back row, so it takes the room that there is.
+    const std::string_view code = without_opening_comment(source.text);
+    const auto lines = static_cast<float>(std::ranges::count(code, '\n') + 1);
+    code_view(ui, "question source", box, code, std::clamp(box.height() / ui.em(1.15F * lines), 0.95F, 1.5F));
   }
   Rect box = card(ui, area);
   box = box.inset(std::max(ui.em(1.2F), (box.width() - ui.em(36)) / 2), ui.em(0.6F));

@@ -91,6 +91,23 @@ std::string fill_placeholders(std::string_view text, const Facts& facts, const V
   });
 }
 
+std::vector<std::string> unbroken_phrases(std::string_view text) {
+  constexpr auto kSigns = std::to_array<std::string_view>({"×", "*", "/", "%", "+", "−", "<", ">", "="});
+  const auto is_sign = [&](std::string_view word) { return std::ranges::find(kSigns, word) != kSigns.end(); };
+  std::vector<std::string> phrases;
+  std::string_view before;
+  for (const std::string_view word : split(text, ' ')) {
+    const bool follows_number = !before.empty() && before.back() >= '0' && before.back() <= '9';
+    if (!phrases.empty() && (follows_number || is_sign(before) || is_sign(word))) {
+      phrases.back().append(" ").append(word);
+    } else {
+      phrases.emplace_back(word);
+    }
+    before = word;
+  }
+  return phrases;
+}
+
 Expectation parse_expectation(std::string_view text, std::uint32_t line) {
   constexpr std::array<std::string_view, 6> kSigns{"=", "!=", "<", "<=", ">", ">="};
   std::vector<std::string_view> words = split(text, ' ');

@@ -3,6 +3,7 @@
 #include <optional>
 #include <set>
 #include <string>
+#include <vector>
 
 #include "app/language/translator.hpp"
 #include "app/session/view_state.hpp"
@@ -16,6 +17,9 @@ std::set<std::string> placeholders_of(std::string_view text);
 /// neither.
 std::string fill_placeholders(std::string_view text, const Facts& facts, const ViewState& settings,
                               Language language);
+
+/// The pieces between which a line may break: words, except that "4 × 3" and "18 ms" stay whole.
+std::vector<std::string> unbroken_phrases(std::string_view text);
 
 /// A claim about a run: "sectors = 4", or "against.sectors > 2 * sectors".
 struct Expectation {

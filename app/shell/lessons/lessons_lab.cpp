@@ -114,7 +114,7 @@ void LessonsLab::draw_list(Ui& ui, Rect area) {
   const std::vector<Lesson>& lessons = shipped();
   const float gap = ui.em(kCardGap);
   ScrollArea list("lessons", area);
-  const auto columns = static_cast<std::size_t>(std::max(1.0F, list.width() / ui.em(16.5F)));
+  const auto columns = static_cast<std::size_t>(std::clamp(list.width() / ui.em(16.5F), 1.0F, 3.0F));
   const auto rows = static_cast<float>(divide_rounding_up(lessons.size(), columns));
   const float pitch = std::clamp(std::floor(area.height() / rows) - 1, ui.em(5.4F), ui.em(7));
   Rect row;

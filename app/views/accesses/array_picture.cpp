@@ -167,7 +167,9 @@ bool draw_array_heading(Ui& ui, const ArrayScene& scene, const std::string& cont
   const TextStyle strong{.face = Face::Bold, .size = kSmallText};
   const float wanted = ui.text_width(description, muted) + ui.text_width(verdict, strong) + ui.em(0.4F);
   const float share = std::min(1.0F, row.width() / wanted);
-  ui.text(row.cut_left(share * ui.text_width(description, muted), share * ui.em(0.4F)), description, muted);
+  // Where both would be too small to read, the verdict matters more.
+  if (verdict.empty() || share >= 0.7F)
+    ui.text(row.cut_left(share * ui.text_width(description, muted), share * ui.em(0.4F)), description, muted);
   if (!verdict.empty()) ui.text(row, verdict, strong);
   return clicked;
 }

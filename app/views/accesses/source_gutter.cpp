@@ -169,6 +169,18 @@ void SourceGutter::lay_out(const Ui& ui, const LaunchResult& result, float width
   }
 }
 
+const SourceGutter::Line* SourceGutter::first_line_to_show(std::string_view kernel) const {
+  const std::string heading = fmt::format("void {}(", kernel);
+  auto found = std::ranges::find_if(lines_, [](const Line& line) { return line.counts != nullptr; });
+  if (found == lines_.end())
+    found = std::ranges::find_if(lines_, [](const Line& line) { return line.fault == Severity::Error; });
+  if (found == lines_.end()) {
+    found = std::ranges::find_if(
+        lines_, [&](const Line& line) { return line.text.find(heading) != std::string::npos; });
+  }
+  return found == lines_.end() ? nullptr : &*found;
+}
+
 bool SourceGutter::draw_line(Ui& ui, std::size_t index, bool is_current, Rect box) const {
   const Theme& theme = ui.theme();
   const Line& line = lines_[index];
@@ -245,8 +257,8 @@ std::optional<std::uint32_t> SourceGutter::draw(Ui& ui, const std::shared_ptr<co
   // A user's file can hold pages of other code before the kernel.
   if (const std::string kernel = source.main.name + result->trace.request.kernel;
       std::exchange(revealed_kernel_, kernel) != kernel && wanted == 0) {
-    const auto first = std::ranges::find_if(lines_, [](const Line& line) { return line.counts != nullptr; });
-    ImGui::SetScrollY(first == lines_.end() ? 0 : std::max(0.0F, box_of(*first).top - all.top - 3 * pitch));
+    const Line* first = first_line_to_show(result->trace.request.kernel);
+    ImGui::SetScrollY(first == nullptr ? 0 : std::max(0.0F, box_of(*first).top - all.top - 3 * pitch));
   }
   if (wanted >= 1 && wanted <= lines_.size()) {
     const Rect line = box_of(lines_[wanted - 1]);

@@ -24,6 +24,9 @@ class SourceGutter {
   };
 
   void lay_out(const Ui& ui, const LaunchResult& result, float width);
+  /// The first that ran, or else the first with an error, or else the kernel's heading. Null if there is
+  /// none.
+  const Line* first_line_to_show(std::string_view kernel) const;
   bool draw_line(Ui& ui, std::size_t index, bool is_current, Rect box) const;
 
   std::weak_ptr<const LaunchResult> result_;

@@ -253,7 +253,8 @@ void EditorLab::draw(Ui& ui, Session& session, Rect area) {
   wanted_finding_.reset();
   if (session.form().example != nullptr && open_.problem().empty()) open_.run();
   const Rect source = card(ui, area.cut_left(0.53F * area.width(), ui.em(kCardGap)));
-  const Rect launch = card(ui, area.cut_bottom(ui.em(10.9F), ui.em(kCardGap)));
+  const Rect launch =
+      card(ui, area.cut_bottom(std::max(ui.em(10.9F), 0.36F * area.height()), ui.em(kCardGap)));
   const Rect side = card(ui, area);
 
   const bool is_borrowed = session.form().gallery != nullptr || session.form().recording;

@@ -54,7 +54,7 @@ void draw_sm_slots(Ui& ui, Rect box, const Occupancy& occupancy) {
       ui, box, "Warp slots",
       fmt::format("{} of {} taken, numbered by block", occupancy.warps_per_sm, occupancy.max_warps_per_sm));
   const std::uint64_t rows = divide_rounding_up(occupancy.max_warps_per_sm, kWarpColumns);
-  const float height = std::min(ui.em(1.6F), (box.height() + gap) / static_cast<float>(rows) - gap);
+  const float height = std::min(ui.em(4), (box.height() + gap) / static_cast<float>(rows) - gap);
   Rect row;
   for (std::uint64_t slot = 0; slot < occupancy.max_warps_per_sm; ++slot) {
     if (slot % kWarpColumns == 0) row = box.cut_top(height, gap);
@@ -97,7 +97,7 @@ void draw_resource_limits(Ui& ui, Rect box, const Occupancy& occupancy) {
     const std::optional<std::uint32_t> allowed = use_of(occupancy, resource).blocks_allowed;
     const bool limits = std::ranges::count(occupancy.limiters, resource) > 0;
     TextStyle style{.face = limits ? Face::Bold : Face::Regular, .size = 0.92F};
-    ui.text(row.cut_left(ui.em(5.6F)), resource_title(resource), style);
+    ui.text(row.cut_left(ui.em(7.4F)), resource_title(resource), style);
     style.align = Align::Right;
     ui.text(row.cut_left(ui.em(1.6F), ui.em(0.4F)), allowed ? grouped(*allowed) : "any", style);
     const Rect tag = row.cut_right(ui.em(2), ui.em(0.2F));

@@ -2,6 +2,8 @@
 
 #include <fmt/ranges.h>
 
+#include <span>
+
 #include "app/views/threads/grid_layout.hpp"
 #include "app/views/threads/thread_painter.hpp"
 #include "app/widgets/quad_batch.hpp"
@@ -12,6 +14,7 @@ namespace warpglass {
 namespace {
 
 constexpr std::size_t kBuffersPerPage = 4;
+constexpr float kBufferHeadingHeight = 1.2F;
 /// Cells are wider than tall, as numbers are.
 constexpr double kValueCellWidth = 2.5;
 
@@ -30,6 +33,8 @@ std::string short_value(const Buffer& buffer, std::size_t index, int digits) {
   const ExactNumber number = load_number(buffer.type, buffer.contents, index);
   if (!std::holds_alternative<double>(number)) return element_text(buffer.type, buffer.contents, index);
   const double value = to_double(number);
+  // With more digits it would not fit, and its cell would be left blank.
+  if (std::abs(value) < 0.01) return fmt::format("{:.1g}", value);
   return std::abs(value) >= 99.5 && std::abs(value) < 1e5
              ? fmt::format("{:.0f}", value)
              : fmt::format(
@@ -58,6 +63,24 @@ Lattice lattice_of(const Buffer& buffer, double aspect) {
       std::clamp(aspect * static_cast<double>(lattice.rows()) / static_cast<double>(lattice.columns), 1.8,
                  kValueCellWidth);
   return lattice;
+}
+
+/// One or two. Matrices stand side by side unless that makes their cells smaller.
+std::size_t buffer_columns(const Ui& ui, std::span<const Buffer> buffers, Rect box) {
+  if (buffers.size() == kBuffersPerPage) return 2;
+  if (std::ranges::none_of(buffers, [](const Buffer& buffer) { return buffer.shape.rows > 1; })) return 1;
+  const auto smallest_cell = [&](std::size_t columns) {
+    const auto rows = static_cast<float>(divide_rounding_up(buffers.size(), columns));
+    const double width = std::max(box.width() / static_cast<float>(columns), 1.0F);
+    const double height = std::max(box.height() / rows - ui.em(kBufferHeadingHeight), 1.0F);
+    double cell = height;
+    for (const Buffer& buffer : buffers) {
+      const auto size = lattice_of(buffer, width / height).size();
+      cell = std::min({cell, width / size.x, height / size.y});
+    }
+    return cell;
+  };
+  return buffers.size() > 1 && smallest_cell(2) >= smallest_cell(1) ? 2 : 1;
 }
 
 void draw_buffer_heading(Ui& ui, const Buffer& buffer, ValueRange range, const Lattice& lattice, Rect row) {
@@ -106,7 +129,7 @@ void draw_buffer(Ui& ui, const std::string& name, ShownLaunch& shown, std::size_
                  Rect box) {
   const Trace& trace = shown.result->trace;
   const Buffer& buffer = trace.buffers[which];
-  const Rect heading = box.cut_top(ui.em(1.2F));
+  const Rect heading = box.cut_top(ui.em(kBufferHeadingHeight));
   const Lattice lattice = lattice_of(buffer, std::max(box.width(), 1.0F) / std::max(box.height(), 1.0F));
   draw_buffer_heading(ui, buffer, shown.result->ranges[which], lattice, heading);
   camera.place(box, {.world = {0, 0, lattice.size().x, lattice.size().y},
@@ -209,9 +232,8 @@ void BufferPicture::draw(Ui& ui, const std::string& name, ShownLaunch& shown, Re
 
   const std::size_t first = page_ * kBuffersPerPage;
   const std::size_t count = std::min(total - first, kBuffersPerPage);
-  const bool has_matrix = std::ranges::any_of(shown.result->trace.buffers,
-                                              [](const Buffer& buffer) { return buffer.shape.rows > 1; });
-  const std::size_t columns = count == kBuffersPerPage || (has_matrix && count > 1) ? 2 : 1;
+  const std::size_t columns =
+      buffer_columns(ui, std::span(shown.result->trace.buffers).subspan(first, count), box);
   const float height = box.height() / static_cast<float>(divide_rounding_up(count, columns));
   Rect row;
   for (std::size_t i = 0; i < count; ++i) {

@@ -61,22 +61,24 @@ void hatch_excess(const Ui& ui, const Plane& plane, Point outer, Point inner, To
 }
 
 void draw_block_edges(const Ui& ui, const Plane& plane, Dim3 block, Point grid_end) {
-  const Colour colour = mix(ui.theme().category(0), ui.theme().text, 0.3F);
+  const Colour colour = mix(ui.theme().category(0), ui.theme().text, 0.6F);
   const Rect grid = plane.at(Region{0, 0, grid_end.x, grid_end.y});
   const auto for_each_edge = [&](double low, double high, double side, double scale, const auto& draw) {
     if (side * scale < ui.em(0.15F)) return;
+    // Bold where blocks are few, since counting them is what the picture is for.
+    const float thickness = side * scale > ui.em(1) ? std::max(1.0F, std::round(ui.em(0.1F))) : 1;
     for (auto i = static_cast<std::uint64_t>(low / side) + 1; static_cast<double>(i) * side < high; ++i)
-      draw(static_cast<double>(i) * side);
+      draw(static_cast<double>(i) * side, thickness);
   };
   for_each_edge(plane.window.left, std::min(plane.window.right, grid_end.x), block.x, plane.scale().x,
-                [&](double edge) {
+                [&](double edge, float thickness) {
                   const float x = std::round(plane.at(Point{edge, 0}).x);
-                  ui.fill({x, grid.top, x + 1, grid.bottom}, colour);
+                  ui.fill({x, grid.top, x + thickness, grid.bottom}, colour);
                 });
   for_each_edge(plane.window.top, std::min(plane.window.bottom, grid_end.y), block.y, plane.scale().y,
-                [&](double edge) {
+                [&](double edge, float thickness) {
                   const float y = std::round(plane.at(Point{0, edge}).y);
-                  ui.fill({grid.left, y, grid.right, y + 1}, colour);
+                  ui.fill({grid.left, y, grid.right, y + thickness}, colour);
                 });
   ui.outline(grid, colour);
 }

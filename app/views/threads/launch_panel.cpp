@@ -15,8 +15,9 @@ namespace {
 
 void draw_counts(Ui& ui, const ShownLaunch& shown, Rect row) {
   const LaunchConfig& launch = shown.result->trace.request.launch;
-  std::vector<Statistic> figures{{grouped(volume(launch.grid)), "blocks"},
-                                 {grouped(thread_count(launch)), "threads"}};
+  std::vector<Statistic> figures{
+      {grouped(volume(launch.grid)), volume(launch.grid) == 1 ? "block" : "blocks"},
+      {grouped(thread_count(launch)), thread_count(launch) == 1 ? "thread" : "threads"}};
   if (shown.data)
     figures.push_back({grouped(compute_coverage(launch, *shown.data).surplus_threads), "outside the data"});
   statistics(ui, row, figures);

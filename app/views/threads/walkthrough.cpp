@@ -24,6 +24,8 @@ std::string time_of(const LaunchResult& result, HostStep step) {
 std::string_view clock_of(const LaunchResult& result, HostStep step) {
   if (step == HostStep::Compile && result.trace.times && result.trace.times->compile_reused)
     return "once, earlier";
+  // A recording is checked as it is opened, so that time is not of the machine that made it.
+  if (step == HostStep::Check && result.trace.provenance == Provenance::Recorded) return "timed here";
   if (is_simulator(result.trace.device) && step != HostStep::Compile && step != HostStep::Check)
     return "not timed";
   return step == HostStep::Launch ? "device clock" : "host clock";
@@ -94,6 +96,7 @@ struct Memory {
   std::string title;
   std::array<bool, 3> holds{};
   bool shows_blocks = false;
+  float strip_height = 0;
 };
 
 void draw_memory(Ui& ui, const std::string& name, const ShownLaunch& shown, const Memory& memory, Rect box,
@@ -104,7 +107,7 @@ void draw_memory(Ui& ui, const std::string& name, const ShownLaunch& shown, cons
   box = box.inset(ui.em(0.45F), ui.em(0.2F));
   ui.text(box.cut_top(ui.em(1.15F)), memory.title, {.face = Face::Bold, .size = 0.92F});
   for (std::size_t i = 0; i < memory.holds.size(); ++i) {
-    Rect strip = box.cut_top(ui.em(1.3F)).inset(0, ui.em(0.12F));
+    Rect strip = box.cut_top(memory.strip_height).inset(0, ui.em(0.12F));
     ui.text(strip.cut_left(ui.em(1)), trace.buffers.at(i).name, {.face = Face::Mono});
     if (!memory.holds.at(i)) {
       ui.outline(strip, ui.theme().border);
@@ -154,17 +157,23 @@ void draw_walkthrough(Ui& ui, const std::string& name, const ShownLaunch& shown,
   }
   element = std::min<std::uint64_t>(element, shown.data.value_or(Dim3{}).x - 1);
   draw_steps(ui, name, *shown.result, box.cut_top(ui.em(3.7F), ui.em(0.5F)), step);
-  const Rect host = box.cut_top(ui.em(5.5F));
-  const Rect between = box.cut_top(std::min(ui.em(2.4F), box.height() - ui.em(6.9F)));
+  // The six strips share what a tall window has to spare.
+  const float strip = std::clamp((box.height() - ui.em(7)) / 6, ui.em(1.3F), ui.em(4));
+  const Rect host = box.cut_top(ui.em(1.6F) + 3 * strip);
+  const float device_height = ui.em(3) + 3 * strip;
+  const Rect between = box.cut_top(std::min(ui.em(2.4F), box.height() - device_height));
   const bool copied = step >= HostStep::CopyIn;
   const bool launched = step >= HostStep::Launch;
-  draw_memory(ui, name + ".host", shown,
-              {.title = "Host memory", .holds = {true, true, step >= HostStep::CopyOut}}, host, element);
+  draw_memory(
+      ui, name + ".host", shown,
+      {.title = "Host memory", .holds = {true, true, step >= HostStep::CopyOut}, .strip_height = strip}, host,
+      element);
   draw_memory(ui, name + ".device", shown,
               {.title = "Device memory: " + shown.result->trace.device.name,
                .holds = {copied, copied, launched},
-               .shows_blocks = launched},
-              box.cut_top(ui.em(6.9F)), element);
+               .shows_blocks = launched,
+               .strip_height = strip},
+              box.cut_top(device_height), element);
   if (step == HostStep::CopyIn || step == HostStep::CopyOut) {
     const Rect gap = between.inset(0, ui.em(0.15F));
     const ImVec2 upper{gap.centre().x, gap.top};

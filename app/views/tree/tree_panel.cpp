@@ -154,9 +154,11 @@ void TreePanel::refresh_listing(Session& session) {
   const std::optional<ShownLaunch>& shown = session.shown();
   const std::optional<FileLaunch>& file = session.form().file;
   const ProgramSource* source = nullptr;
+  std::string kernel;
   std::vector<Finding> marks;
   if (shown && !(file && session.shows_earlier_launch())) {
     source = &whole_result(*shown)->trace.request.source;
+    kernel = whole_result(*shown)->trace.request.kernel;
     for (const Finding& finding : whole_result(*shown)->findings)
       marks.push_back({.severity = finding.severity, .line = finding.line});
   } else if (file) {
@@ -165,11 +167,12 @@ void TreePanel::refresh_listing(Session& session) {
       marks.push_back(
           {.severity = diagnostic.is_error ? Severity::Error : Severity::Warning, .line = diagnostic.line});
   }
-  if (source == nullptr ||
-      (listing_ && listing_->trace.request.source.main == source->main && listing_->findings == marks))
+  if (source == nullptr || (listing_ && listing_->trace.request.source.main == source->main &&
+                            listing_->trace.request.kernel == kernel && listing_->findings == marks))
     return;
   auto listing = std::make_shared<LaunchResult>();
   listing->trace.request.source.main = source->main;
+  listing->trace.request.kernel = std::move(kernel);
   listing->findings = std::move(marks);
   listing_ = std::move(listing);
 }

@@ -39,6 +39,16 @@ class EmptyGui : public HeadlessGui {
 
 }  // namespace
 
+TEST_CASE("a line that is costly to translate leaves the next one its turn") {
+  CHECK(spanish(
+            "On line 17, thread (1, 0) of block (0, 0) reads tile[33], which thread (0, 1) of block (0, 0) "
+            "writes on line 12, and nothing says which comes first.\nLikely fix: Put __syncthreads() between "
+            "lines 12 and 17, where every thread reaches it.")
+            .ends_with("primero.\nPosible solución: Pon __syncthreads() entre las líneas 12 y 17, donde "
+                       "lleguen todos los hilos."));
+  CHECK(portuguese("Tesla T4 (profile)") == "Tesla T4 (perfil)");
+}
+
 TEST_CASE("the language follows the locale as gettext's does") {
   CHECK(language_with({}) == Language::English);
   CHECK(language_with({{"LANG", "es_MX.UTF-8"}}) == Language::Spanish);

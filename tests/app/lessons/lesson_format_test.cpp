@@ -165,6 +165,11 @@ TEST_CASE("a caption's numbers are written for its language") {
   CHECK(has(error_of([&] { filled("{m}"); }), "no number named \"m\""));
 }
 
+TEST_CASE("a caption's lines do not break inside a product, or between a number and its unit") {
+  CHECK(unbroken_phrases("a slice of 4 × 3. It took 18 ms") ==
+        std::vector<std::string>{"a", "slice", "of", "4 × 3.", "It", "took", "18 ms"});
+}
+
 TEST_CASE("a claim holds or gives its counterexample") {
   const Facts facts{{"a", 8}, {"b", 4}, {"none", std::nan("")}};
   for (const char* claim : {"a = 8", "a != b", "b < a", "a <= 2 * b", "a > 7.5", "a  >=  8"})

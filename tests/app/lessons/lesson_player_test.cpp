@@ -159,6 +159,23 @@ TEST_CASE("a shipped lesson reopens at its step") {
   CHECK(bench.labs().capture() == place);
 }
 
+TEST_CASE("a lesson's recording does not pass a time taken here off as recorded") {
+  LessonBench bench;
+  bench.play(
+      "step: A\nsource: vector-product\ncaption: A\nstep: B\nrecording: million-products.wgrec\ncaption: "
+      "B\n");
+  CHECK(bench.shows("host clock"));
+  CHECK_FALSE(bench.shows("timed here"));
+  bench.step(1);
+  CHECK(bench.shows("timed here"));
+}
+
+TEST_CASE("a lesson's launch tree shows the code that launches") {
+  LessonBench bench;
+  bench.play("step: A\nlab: tree\nsource: adaptive-mesh\ncaption: A\n");
+  CHECK(bench.shows("void adaptive_mesh("));
+}
+
 TEST_CASE("with no lesson, a clicker steps the open lab") {
   LessonBench bench;
   for (const auto& [view, key, next] : std::initializer_list<std::tuple<ViewState, std::string, std::string>>{

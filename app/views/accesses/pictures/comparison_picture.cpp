@@ -19,7 +19,7 @@ struct TableRow {
 };
 
 TableRow table_row(const Ui& ui, Rect row, const RunComparison& comparison) {
-  const Rect name = row.cut_left(ui.em(comparison.sampled ? 8.5F : 5.8F), ui.em(0.2F));
+  const Rect name = row.cut_left(ui.em(comparison.sampled ? 8.5F : 7), ui.em(0.4F));
   const Rect change = row.cut_right(ui.em(3.6F), ui.em(0.3F));
   return {name, {row.column(0, 2, ui.em(0.5F)), row.column(1, 2, ui.em(0.5F))}, change};
 }

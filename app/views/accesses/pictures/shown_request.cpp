@@ -133,7 +133,9 @@ std::optional<float> lane_label_size(const Ui& ui, Rect row) {
 }
 
 void draw_row_name(Ui& ui, Rect& row, std::string_view name) {
-  ui.text(row.cut_left(ui.em(kRowNameWidth)), name, {.size = kSmallText, .colour = ui.theme().muted_text});
+  const float gap = ui.em(0.2F);
+  ui.text(row.cut_left(ui.em(kRowNameWidth) - gap, gap), name,
+          {.size = kSmallText, .colour = ui.theme().muted_text});
 }
 
 void draw_request_lanes(Ui& ui, const ShownRequest& request, Rect row,
