@@ -29,7 +29,7 @@ TEST_CASE("devices lists ids, names and limits") {
   CHECK(devices.at(0).at("id") == "opencl:0");
   CHECK(devices.at(1).at("id") == "opencl:1");
   CHECK(devices.at(0).at("limits").at("max_threads_per_block") >= 256);
-  CHECK(report.at("profiles").size() == 7);
+  CHECK(report.at("profiles").size() == 8);
   CHECK_HAS(report.at("unavailable").at(0).at("reason"), "NVIDIA driver");
 }
 

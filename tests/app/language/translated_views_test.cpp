@@ -145,8 +145,8 @@ class TranslatedViews : public HeadlessGui {
   const Translator* translator_ = nullptr;
   std::set<std::string> texts_;
   std::set<std::string> names_{
-      "Warpglass", "deeper", "invalid argument", "fire-and-forget", "rw", "ld", "st", "bar", "at",
-      "syn",       "fen"};
+      "Warpglass", "nullptr", "deeper", "invalid argument", "fire-and-forget", "rw", "ld", "st", "bar",
+      "at",        "syn",     "fen"};
   std::set<FindingKind> kinds_;
 };
 
