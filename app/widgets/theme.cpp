@@ -9,7 +9,7 @@ namespace warpglass {
 namespace {
 
 float relative_luminance(Colour colour) {
-  static const std::array<float, 256> kLinear = [] {
+  static const std::array<float, 256> linear_by_byte = [] {
     std::array<float, 256> table{};
     for (std::size_t i = 0; i < table.size(); ++i) {
       const float level = static_cast<float>(i) / 255;
@@ -17,7 +17,7 @@ float relative_luminance(Colour colour) {
     }
     return table;
   }();
-  const auto channel = [&](unsigned shift) { return kLinear[(colour >> shift) & 0xFFU]; };
+  const auto channel = [&](unsigned shift) { return linear_by_byte[(colour >> shift) & 0xFFU]; };
   return 0.2126F * channel(IM_COL32_R_SHIFT) + 0.7152F * channel(IM_COL32_G_SHIFT) +
          0.0722F * channel(IM_COL32_B_SHIFT);
 }

@@ -97,13 +97,13 @@ WindowDriver::Box WindowDriver::box_of(const std::string& control) const {
   return {left, top, right - left, bottom - top};
 }
 
-void WindowDriver::point_at(const std::string& control, double across, double down) {
+void WindowDriver::point_at(const std::string& control, double across, double down) const {
   const Box box = box_of(control);
   xdotool({"mousemove", fmt::format("{:.0f}", box.left + across * box.width),
            fmt::format("{:.0f}", box.top + down * box.height)});
 }
 
-void WindowDriver::click(const std::string& control, double across, double down) {
+void WindowDriver::click(const std::string& control, double across, double down) const {
   point_at(control, across, down);
   // As with a hand, the pointer rests for a frame before it presses.
   std::this_thread::sleep_for(std::chrono::milliseconds(60));
@@ -116,12 +116,12 @@ void WindowDriver::click(const std::string& control, double across, double down)
   }));
 }
 
-void WindowDriver::choose(const std::string& menu, const std::string& key) {
+void WindowDriver::choose(const std::string& menu, const std::string& key) const {
   click(menu);
   click(menu + "." + key);
 }
 
-void WindowDriver::drag(const std::string& control, int right, int down) {
+void WindowDriver::drag(const std::string& control, int right, int down) const {
   point_at(control, 0.5, 0.5);
   xdotool({"mousedown", "1"});
   settle();
@@ -131,14 +131,14 @@ void WindowDriver::drag(const std::string& control, int right, int down) {
   settle();
 }
 
-void WindowDriver::scroll(const std::string& control, int notches_up) {
+void WindowDriver::scroll(const std::string& control, int notches_up) const {
   point_at(control, 0.5, 0.5);
   xdotool({"click", "--repeat", std::to_string(std::abs(notches_up)), "--delay", "10",
            notches_up > 0 ? "4" : "5"});
   settle();
 }
 
-void WindowDriver::press(const std::string& keys) {
+void WindowDriver::press(const std::string& keys) const {
   const auto plus = keys.find('+');
   if (plus == std::string::npos) {
     xdotool({"key", keys});
@@ -149,11 +149,11 @@ void WindowDriver::press(const std::string& keys) {
   xdotool({"keydown", modifier, "key", keys.substr(plus + 1), "keyup", modifier});
 }
 
-void WindowDriver::type(const std::string& text) {
+void WindowDriver::type(const std::string& text) const {
   xdotool({"type", "--", text});
 }
 
-void WindowDriver::enter(const std::string& control, const std::string& text) {
+void WindowDriver::enter(const std::string& control, const std::string& text) const {
   click(control);
   type(text);
   press("Return");

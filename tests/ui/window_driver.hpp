@@ -32,14 +32,14 @@ class WindowDriver {
   Box box_of(const std::string& control) const;
 
   /// `across` and `down` are fractions of the control's box.
-  void click(const std::string& control, double across = 0.5, double down = 0.5);
-  void choose(const std::string& menu, const std::string& key);
-  void drag(const std::string& control, int right, int down = 0);
-  void scroll(const std::string& control, int notches_up);
-  void press(const std::string& keys);
-  void type(const std::string& text);
+  void click(const std::string& control, double across = 0.5, double down = 0.5) const;
+  void choose(const std::string& menu, const std::string& key) const;
+  void drag(const std::string& control, int right, int down = 0) const;
+  void scroll(const std::string& control, int notches_up) const;
+  void press(const std::string& keys) const;
+  void type(const std::string& text) const;
   /// Clicks a field, types into it and presses Enter.
-  void enter(const std::string& control, const std::string& text);
+  void enter(const std::string& control, const std::string& text) const;
 
   /// Waits for some text on screen to hold `part`.
   bool shows(std::string_view part) const;
@@ -75,7 +75,7 @@ class WindowDriver {
   const std::filesystem::path& folder() const { return folder_.path(); }
 
  private:
-  void point_at(const std::string& control, double across, double down);
+  void point_at(const std::string& control, double across, double down) const;
 
   TemporaryFolder folder_;
   reproc::process xvfb_;

@@ -25,14 +25,14 @@ ImGuiKey key_of(ImGuiKeyChord chord) {
 }
 
 std::string chord_text(ImGuiKeyChord chord) {
-  static const std::map<ImGuiKey, const char*> kNames{
+  static const std::map<ImGuiKey, const char*> names{
       {ImGuiKey_LeftArrow, "←"}, {ImGuiKey_RightArrow, "→"}, {ImGuiKey_UpArrow, "↑"},
       {ImGuiKey_DownArrow, "↓"}, {ImGuiKey_PageUp, "PgUp"},  {ImGuiKey_PageDown, "PgDn"},
       {ImGuiKey_Escape, "Esc"},  {ImGuiKey_Period, "."},     {ImGuiKey_Comma, ","}};
-  const auto named = kNames.find(key_of(chord));
+  const auto named = names.find(key_of(chord));
   return fmt::format("{}{}{}", (chord & ImGuiMod_Ctrl) != 0 ? "Ctrl+" : "",
                      (chord & ImGuiMod_Shift) != 0 ? "Shift+" : "",
-                     named != kNames.end() ? named->second : ImGui::GetKeyName(key_of(chord)));
+                     named != names.end() ? named->second : ImGui::GetKeyName(key_of(chord)));
 }
 
 const Shortcut& shortcut_for(Command command) {
@@ -50,7 +50,7 @@ bool take_chord(ImGuiKeyChord chord) {
 
 std::span<const Shortcut> shortcuts() {
   using enum ShortcutGroup;
-  static const std::vector<Shortcut> kTable{
+  static const std::vector<Shortcut> table{
       // A clicker's "start" button sends F5, with Shift on some.
       {Presenting,
        "Present in full screen",
@@ -102,7 +102,7 @@ std::span<const Shortcut> shortcuts() {
       {Editor, "Open a file, save it", {with_ctrl(ImGuiKey_O), with_ctrl(ImGuiKey_S)}},
       {Editor, "Undo, redo", {with_ctrl(ImGuiKey_Z), with_ctrl(ImGuiKey_Y)}},
       {Editor, "Leave the text, so that Tab moves on", {ImGuiKey_Escape}}};
-  return kTable;
+  return table;
 }
 
 std::string keys_text(const Shortcut& shortcut) {
