@@ -206,6 +206,10 @@ TEST_CASE("render says why it fails, in the diagnosis's words") {
   CHECK_HAS(complaint("histogram-no-atomic"), "both read bins[");
 }
 
+TEST_CASE("the Divergence picture marks the step that launches a child") {
+  CHECK_HAS(rendered_texts("countdown --device sim --view divergence --step 1"), "step 1 of ");
+}
+
 TEST_CASE("the Divergence picture and the stepper count the same steps") {
   const std::string texts = rendered_texts("reduce-divergent --device sim --view divergence --step 7");
   const std::size_t count = texts.find("step 7 of ");

@@ -121,23 +121,29 @@ void draw_branch_mark(const Ui& ui, ImVec2 centre, bool splits) {
   }
 }
 
+/// The name, and what stands for it in a narrow column.
+std::array<std::string_view, 2> step_kind_names(SiteKind kind) {
+  switch (kind) {
+    case SiteKind::Load: return {"load", "ld"};
+    case SiteKind::Store: return {"store", "st"};
+    case SiteKind::Atomic: return {"atomic", "at"};
+    case SiteKind::Barrier:
+    case SiteKind::PartialBarrier: return {"barrier", "bar"};
+    case SiteKind::WarpBarrier: return {"sync", "syn"};
+    case SiteKind::Fence: return {"fence", "fen"};
+    case SiteKind::Launch: return {"<<<>>>", "<<<"};
+    case SiteKind::Line:
+    case SiteKind::Branch: break;
+  }
+  return {};
+}
+
 void draw_step_kinds(Ui& ui, const StepWindow& window, Rect row) {
-  // By `SiteKind`: the name, and what stands for it in a narrow column.
-  constexpr std::array<std::array<std::string_view, 2>, 9> kNames{{{"", ""},
-                                                                   {"load", "ld"},
-                                                                   {"store", "st"},
-                                                                   {"atomic", "at"},
-                                                                   {"", ""},
-                                                                   {"barrier", "bar"},
-                                                                   {"barrier", "bar"},
-                                                                   {"sync", "syn"},
-                                                                   {"fence", "fen"}}};
   for (std::size_t step = window.first; step < window.end; ++step) {
     const SiteKind kind = window.site(step).kind;
     const ImVec2 centre = window.cell(step, row).centre();
     if (kind == SiteKind::Branch) draw_branch_mark(ui, centre, window.splits(step));
-    ui.label(centre, kNames.at(static_cast<std::size_t>(kind)).at(window.pitch >= ui.em(2.1F) ? 0 : 1), 0.8F,
-             ui.theme().text);
+    ui.label(centre, step_kind_names(kind).at(window.pitch >= ui.em(2.1F) ? 0 : 1), 0.8F, ui.theme().text);
   }
 }
 
