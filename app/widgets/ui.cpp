@@ -24,6 +24,8 @@ ImFont* add_font(std::string_view name) {
 }
 
 ImVec2 measure(ImFont* font, float pixels, std::string_view text, float wrap_width = 0) {
+  // ImGui takes a null end to mean a C string.
+  if (text.empty()) text = "";
   return font->CalcTextSizeA(pixels, FLT_MAX, wrap_width, text.data(), text.data() + text.size());
 }
 
