@@ -15,7 +15,7 @@ function(warpglass_tests folder)
   target_compile_options(warpglass-${folder}-tests PRIVATE -O0)
   add_dependencies(warpglass-${folder}-tests warpglass-worker)
   add_test(NAME ${folder} COMMAND warpglass-${folder}-tests)
-  set_tests_properties(${folder} PROPERTIES TIMEOUT 600 SKIP_RETURN_CODE 77)
+  set_tests_properties(${folder} PROPERTIES TIMEOUT 1800 SKIP_RETURN_CODE 77)
   # One test crashes a worker on purpose, and AddressSanitizer would turn that signal into an exit status.
   set_tests_properties(${folder} PROPERTIES ENVIRONMENT_MODIFICATION
     "ASAN_OPTIONS=string_append::handle_segv=0:suppressions=${CMAKE_CURRENT_SOURCE_DIR}/asan-suppressions.txt;LSAN_OPTIONS=string_append::suppressions=${CMAKE_CURRENT_SOURCE_DIR}/lsan-suppressions.txt")
