@@ -1,5 +1,6 @@
 #include "tests/ui/window_driver.hpp"
 
+#include <cmath>
 #include <thread>
 
 #include "core/model/json.hpp"
@@ -99,8 +100,10 @@ WindowDriver::Box WindowDriver::box_of(const std::string& control) const {
 
 void WindowDriver::point_at(const std::string& control, double across, double down) const {
   const Box box = box_of(control);
-  xdotool({"mousemove", fmt::format("{:.0f}", box.left + across * box.width),
-           fmt::format("{:.0f}", box.top + down * box.height)});
+  const std::array place{std::round(box.left + across * box.width), std::round(box.top + down * box.height)};
+  xdotool({"mousemove", fmt::format("{:.0f}", place[0]), fmt::format("{:.0f}", place[1])});
+  // Otherwise, on a busy machine, the frames of this move could be taken for those of a click.
+  REQUIRE(eventually([&] { return last_frame().pointer == place; }));
 }
 
 void WindowDriver::click(const std::string& control, double across, double down) const {
@@ -112,7 +115,7 @@ void WindowDriver::click(const std::string& control, double across, double down)
   // A press, a release and their effect take a frame each.
   REQUIRE(eventually([&] {
     const Frame frame = last_frame();
-    return frame.number > before && (frame.settled || frame.number >= before + 8);
+    return frame.number - frame.since_input > before && (frame.settled || frame.since_input >= 6);
   }));
 }
 
